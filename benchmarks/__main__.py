@@ -1,0 +1,25 @@
+"""Run the rows whose names hold all the given words, or every row."""
+
+import sys
+
+from benchmarks import first_call, kernels, scale
+from benchmarks.runner import HEADER
+from devtools.data import NoDataError
+
+
+def main():
+    words = [word.lower() for word in sys.argv[1:]]
+    rows = [*kernels.ROWS, *first_call.ROWS, *scale.ROWS]
+    chosen = [row for row in rows if all(word in row.name.lower() for word in words)]
+    if not chosen:
+        sys.exit("No row matches. The rows are:\n" + "\n".join(row.name for row in rows))
+    print(HEADER)
+    for row in chosen:
+        try:
+            print(row.run(), flush=True)
+        except NoDataError as error:
+            print(f"| {row.name} | skipped: {error} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,15 @@
+import pytest
+
+from devtools.numba_cache import key_numba_cache
+
+key_numba_cache()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    from devtools.data import NoDataError
+
+    try:
+        return (yield)
+    except NoDataError as error:
+        pytest.skip(str(error))

@@ -1,0 +1,21 @@
+"""How every loop is compiled."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import njit
+
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile on first call, keep the result on disk, and release the GIL."""
+    try:
+        return njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # neither the package folder nor the user's cache is writable
+        return njit(**_OPTIONS)(function)
+
+
+def helper(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For functions that only compiled code calls: no Python entry point to build."""
+    return njit(no_cpython_wrapper=True, **_OPTIONS)(function)

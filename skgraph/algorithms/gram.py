@@ -1,0 +1,116 @@
+"""Inner products between the rows of two sparse count matrices, into a dense matrix."""
+
+import numpy as np
+from scipy import sparse
+
+from skgraph.algorithms.bags import vocabulary_of
+from skgraph.algorithms.compiled import compiled
+from skgraph.graph.values import Array
+
+# Adding a whole column with vector instructions beats scattering its entries above this share.
+_DENSE_SHARE = 1 / 10
+_ALMOST_ONE = 1 - 2.0**-50
+
+
+def squared_norms(indptr: Array, values: Array) -> Array:
+    norms = np.zeros(len(indptr) - 1)
+    filled = indptr[1:] > indptr[:-1]
+    norms[filled] = np.add.reduceat(np.square(values), indptr[:-1][filled])
+    return norms
+
+
+def inverse_norms(squares: Array) -> Array:
+    """What cosine normalisation multiplies each row by; 0 for a row of zeros."""
+    return np.divide(1, np.sqrt(squares), out=np.zeros(len(squares)), where=squares > 0)
+
+
+class GramProduct:
+    """Φ_left Φ_rightᵀ, a range of rows at a time, each written once.
+
+    Columns that many graphs share are held dense, and the rare ones in an inverted index. With
+    ``left=None`` both sides are `right`. Squared norms may count columns that were left out.
+    """
+
+    def __init__(
+        self,
+        left: sparse.csr_array | None,
+        right: sparse.csc_array,
+        left_squares: Array,
+        right_squares: Array,
+        normalize: bool,
+    ) -> None:
+        n_right = right.shape[0]
+        if left is None:
+            shared = np.flatnonzero(np.diff(right.indptr) > 1)  # the rest only touch the diagonal
+        else:
+            shared = vocabulary_of(left.indices)
+        is_dense = right.indptr[shared + 1] - right.indptr[shared] > _DENSE_SHARE * n_right
+        n_dense = int(is_dense.sum())
+        order = np.concatenate([shared[is_dense], shared[~is_dense]])
+        index = right[:, order]
+        rows = index.tocsr() if left is None else left[:, order]
+        # float32 doubles the vector width, and holds whole numbers exactly up to 2²⁴.
+        bound = left_squares.max(initial=0) * right_squares.max(initial=0)
+        whole = all(np.array_equal(side.data, np.rint(side.data)) for side in (rows, index))
+        dtype = np.float32 if whole and bound < 2.0**48 else np.float64
+        rows.data, index.data = rows.data.astype(dtype), index.data.astype(dtype)
+        self.arrays = (
+            *_unsigned(rows),
+            np.ascontiguousarray(index[:, :n_dense].toarray(order="F").T),
+            *_unsigned(index),
+            left_squares.copy() if left is None else np.empty(0),
+            *(
+                inverse_norms(squares) if normalize else np.ones(len(squares))
+                for squares in (left_squares, right_squares)
+            ),
+            normalize,
+        )
+        self.dtype = dtype
+        self.cost = rows.shape[0] * n_right + rows.nnz * n_right * _DENSE_SHARE / 2
+
+    def fill(self, start: int, stop: int, out: Array) -> None:
+        _gram_rows(start, stop, *self.arrays, np.empty(out.shape[1], self.dtype), out)
+
+
+def _unsigned(matrix: sparse.csr_array) -> tuple[Array, Array, Array]:
+    # Unsigned indices spare numba its test for negative ones.
+    return matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32), matrix.data
+
+
+@compiled
+def _gram_rows(
+    start: int,
+    stop: int,
+    indptr: Array,
+    columns: Array,
+    values: Array,
+    panel: Array,
+    index_starts: Array,
+    index_rows: Array,
+    index_values: Array,
+    diagonal: Array,
+    left_scales: Array,
+    right_scales: Array,
+    normalize: bool,
+    totals: Array,
+    out: Array,
+) -> None:
+    n_dense, n_right = panel.shape
+    for row in range(start, stop):
+        for other in range(n_right):
+            totals[other] = 0
+        for entry in range(indptr[row], indptr[row + 1]):
+            column, value = columns[entry], values[entry]
+            if column < n_dense:
+                for other in range(n_right):
+                    totals[other] += value * panel[column, other]
+            else:
+                for posting in range(index_starts[column], index_starts[column + 1]):
+                    totals[index_rows[posting]] += value * index_values[posting]
+        if len(diagonal):
+            totals[row] = diagonal[row]
+        scale = left_scales[row]
+        for other in range(n_right):
+            product = totals[other] * (scale * right_scales[other])
+            # Equal graphs get exactly 1, so that 2 − 2K is never negative.
+            out[row, other] = 1.0 if normalize and product > _ALMOST_ONE else product

@@ -1,0 +1,205 @@
+"""What kernels with an explicit feature map share: columns, normalisation and the Gram matrix."""
+
+from abc import ABCMeta, abstractmethod
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from skgraph.algorithms.bags import Bags, KeyFinder, join_bags, vocabulary_of
+from skgraph.algorithms.gram import GramProduct, inverse_norms, squared_norms
+from skgraph.base.graph_input import GraphTransformer, as_store
+from skgraph.base.limits import allocate_matrix
+from skgraph.base.parallel import balanced_ranges, even_ranges, fill_ranges, map_tasks
+from skgraph.base.parameters import check_flag, check_integer, check_option
+from skgraph.graph.store import Store, offsets_of
+from skgraph.graph.values import Array, object_array
+
+# Costs are in steps of about a nanosecond.
+_SHARD_COST = 4e6
+_JOBLIB_COST = 2e7
+
+
+class BagKernel(GraphTransformer, metaclass=ABCMeta):
+    """A kernel that counts things in each graph, and multiplies the counts.
+
+    A subclass says which data it reads, how it counts, and what that costs.
+    """
+
+    normalize: bool
+    output: str
+    n_features: int | None = None
+    n_jobs: int | None
+    verbose: int
+
+    @abstractmethod
+    def _read(self, store: Store, trained: dict[str, bool]) -> tuple[Store, dict[str, bool]]:
+        """The graphs with the data to be read, as `read_labels` gives them."""
+
+    @abstractmethod
+    def _counter(self) -> Callable[[Store], Bags]:
+        """A picklable function from graphs to their bags."""
+
+    @abstractmethod
+    def _costs(self, n_nodes: Array, n_arcs: Array) -> Array:
+        """Roughly the nanoseconds that counting takes, for each graph."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn the features of the graphs `X`. `y` is ignored."""
+        self._check_parameters()
+        self._fit(as_store(X, fitting=True))
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
+        """The (n, n) Gram matrix of the graphs `X`, or their features. `y` is ignored."""
+        store, out = self._start(X, None)
+        counts, squares = self._fit(store)
+        return self._features(counts, squares) if out is None else self._gram(None, squares, out)
+
+    def transform(self, X: Any) -> Any:
+        """The (n, n_train) kernel between `X` and the training graphs, or the features of `X`."""
+        self._check_fitted()
+        store, out = self._start(X, self._n_outputs())
+        counts, squares = self._counts(self._bags(self._read_new(store)))
+        return self._features(counts, squares) if out is None else self._gram(counts, squares, out)
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """One name a column: a training graph's position, or a feature's hash."""
+        self._check_fitted()
+        prefix = type(self).__name__.lower()
+        if self.output == "features" and self.n_features is None:
+            return object_array(f"{prefix}_{key:016x}" for key in self.vocabulary_.tolist())
+        return object_array(f"{prefix}{column}" for column in range(self._n_outputs()))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = self.n_features is None or self.output == "gram"
+        return tags
+
+    def _check_parameters(self) -> None:
+        check_flag(self.normalize, "normalize")
+        check_option(self.output, "output", ("gram", "features"))
+        if self.n_features is not None:
+            check_integer(self.n_features, "n_features", 1, 2**31 - 1)
+
+    def _check_fitted(self) -> None:
+        self._check_parameters()
+        if self.output == "gram":
+            advice = "" if self.n_features is None else ' Only output="features" needs no fit.'
+            message = "This %(name)s has no training graphs: call fit first." + advice
+            check_is_fitted(self, "train_counts_", msg=message)
+        elif self.n_features is None:
+            check_is_fitted(self, "vocabulary_")
+
+    def _n_outputs(self) -> int:
+        return self.train_counts_.shape[0] if self.output == "gram" else self._width()
+
+    def _width(self) -> int:
+        return self.n_features or len(self.vocabulary_)
+
+    def _progress(self, stage: str) -> str | None:
+        return f"{type(self).__name__}: {stage}" if self.verbose else None
+
+    def _start(self, X: Any, n_train: int | None) -> tuple[Store, Array | None]:
+        """The graphs, and room for the Gram matrix: a list too long is refused unconverted."""
+        self._check_parameters()
+        fitting = n_train is None
+        if self.output == "features":
+            return as_store(X, fitting=fitting), None
+        if isinstance(X, list | tuple):
+            allocate_gram(len(X), n_train)
+        store = as_store(X, fitting=fitting)
+        return store, allocate_gram(store.n_graphs, n_train)
+
+    def _read_new(self, store: Store) -> Store:
+        return self._read(store, getattr(self, "labelled_", {}))[0]
+
+    def _fit(self, store: Store) -> tuple[sparse.csr_array, Array]:
+        store, labelled = self._read(store, {})
+        bags = self._bags(store)
+        vocabulary = None if self.n_features else vocabulary_of(bags.keys)
+        counts, squares = self._counts(bags, vocabulary)
+        index = counts.tocsc() if self.output == "gram" else None
+        # Set together and last, so that an interrupted fit leaves the earlier one whole.
+        for name in ("vocabulary_", "train_counts_", "train_squares_"):
+            self.__dict__.pop(name, None)
+        self.labelled_ = labelled
+        if vocabulary is not None:
+            self.vocabulary_ = vocabulary
+        if index is not None:
+            self.train_counts_, self.train_squares_ = index, squares
+        return counts, squares
+
+    def _bags(self, store: Store) -> Bags:
+        sizes = (np.diff(offsets) for offsets in (store.offsets, store.arc_offsets))
+        costs = np.append(0, np.cumsum(self._costs(*(size.astype(float) for size in sizes))))
+        shards = balanced_ranges(costs, _SHARD_COST)
+        tasks = ((store.cut(*shard),) for shard in shards)
+        n_jobs = self.n_jobs if costs[-1] > _JOBLIB_COST else 1
+        parts = map_tasks(self._counter(), tasks, len(shards), n_jobs, self._progress("counting"))
+        return join_bags(list(parts))
+
+    def _columns(self, keys: Array, vocabulary: Array | None = None) -> Array:
+        """Each key's column, or −1 if training never saw it."""
+        if self.n_features:
+            return (keys % np.uint64(self.n_features)).astype(np.int32)
+        finder = KeyFinder(self.vocabulary_ if vocabulary is None else vocabulary, len(keys))
+        columns = np.empty(len(keys), dtype=np.int32)
+        fill_ranges(
+            lambda start, stop: finder.fill(keys[start:stop], columns[start:stop]),
+            even_ranges(len(keys), len(keys) / 1e5),
+            self.n_jobs,
+        )
+        return columns
+
+    def _counts(
+        self, bags: Bags, vocabulary: Array | None = None
+    ) -> tuple[sparse.csr_array, Array]:
+        """The count matrix, and squared row norms that include the keys with no column."""
+        width = self._width() if vocabulary is None else len(vocabulary)
+        counts = count_matrix(bags.indptr, self._columns(bags.keys, vocabulary), bags.counts, width)
+        if self.n_features:
+            counts.sum_duplicates()
+            return counts, squared_norms(counts.indptr, counts.data)
+        return counts, squared_norms(bags.indptr, bags.counts)
+
+    def _features(self, counts: sparse.csr_array, squares: Array) -> sparse.csr_array:
+        if self.normalize:
+            counts.data *= np.repeat(inverse_norms(squares), np.diff(counts.indptr))
+        counts.sort_indices()
+        return counts
+
+    def _gram(self, counts: sparse.csr_array | None, squares: Array, out: Array) -> Array:
+        """The kernel with the training graphs, which None stands for."""
+        product = GramProduct(
+            counts, self.train_counts_, squares, self.train_squares_, bool(self.normalize)
+        )
+        fill_ranges(
+            lambda start, stop: product.fill(start, stop, out),
+            even_ranges(len(out), product.cost / _SHARD_COST),
+            self.n_jobs,
+            self._progress("Gram matrix"),
+        )
+        return out
+
+
+def allocate_gram(n_rows: int, n_train: int | None) -> Array:
+    return allocate_matrix(
+        n_rows,
+        n_rows if n_train is None else n_train,
+        "A Gram matrix",
+        'Pass output="features" and use a linear model such as LinearSVC: the kernel is the same.',
+    )
+
+
+def count_matrix(indptr: Array, columns: Array, counts: Array, width: int) -> sparse.csr_array:
+    """A matrix from the entries that have a column, with the int32 indices that liblinear needs."""
+    if columns.min(initial=0) < 0:
+        known = columns >= 0
+        indptr, columns, counts = offsets_of(known)[indptr], columns[known], counts[known]
+    if len(columns) < 2**31:
+        indptr = indptr.astype(np.int32)
+    return sparse.csr_array((counts, columns, indptr), shape=(len(indptr) - 1, width))

@@ -1,0 +1,21 @@
+"""Checks of estimator parameters."""
+
+from collections.abc import Collection
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_scalar
+
+
+def check_option(value: Any, name: str, options: Collection[Any]) -> None:
+    if not isinstance(value, str | int | np.generic | None) or value not in options:
+        raise ValueError(f"{name} must be one of {list(options)}, not {value!r}.")
+
+
+def check_flag(value: Any, name: str) -> None:
+    check_option(value, name, (True, False))
+
+
+def check_integer(value: Any, name: str, minimum: int, maximum: int | None = None) -> None:
+    check_scalar(value, name, Integral, min_val=minimum, max_val=maximum)

@@ -1,0 +1,107 @@
+"""SMILES strings as graphs."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils import Tags
+
+from skgraph.base.graph_input import GraphTransformer
+from skgraph.base.parameters import check_flag
+from skgraph.graph import GraphCollection
+from skgraph.graph.collection import single_column
+from skgraph.graph.values import Array, object_array, show
+
+
+class SmilesToGraphs(GraphTransformer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+    """Parse SMILES with RDKit, as the first step of a pipeline. It learns nothing.
+
+    Element and charge label the atoms, and bond type the edges. Node i is RDKit's atom i.
+
+    Parameters
+    ----------
+    add_hydrogens : bool, default=False
+        Make hydrogen atoms nodes too.
+    """
+
+    __module__ = "skgraph.datasets"
+
+    def __init__(self, *, add_hydrogens: bool = False) -> None:
+        self.add_hydrogens = add_hydrogens
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Do nothing."""
+        return self
+
+    def transform(self, X: Any) -> GraphCollection:
+        """A `GraphCollection` with one graph a string. One error lists every unreadable row."""
+        check_flag(self.add_hydrogens, "add_hydrogens")
+        failures = []
+
+        def molecules() -> Iterator[Any]:
+            for row, text in enumerate(_strings(X)):
+                molecule, problem = _parse(text)
+                if problem:
+                    failures.append(f"  X[{row}] = {show(text)}: {problem}")
+                elif not failures:
+                    yield _chem().AddHs(molecule) if self.add_hydrogens else molecule
+
+        graphs = GraphCollection(molecules())
+        if failures:
+            raise ValueError(
+                f"{len(failures)} of the SMILES cannot be read. Mend them, or keep the rows of X "
+                "and y where SmilesToGraphs().valid_mask(X) is true.\n" + "\n".join(failures)
+            )
+        return graphs
+
+    def valid_mask(self, X: Any) -> Array:
+        """True for each row that `transform` accepts."""
+        return np.array([not _parse(text)[1] for text in _strings(X)], dtype=bool)
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """The one column: "graph"."""
+        return object_array(["graph"])
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Accepted so that a pipeline can be configured. Graphs never become a dataframe."""
+        return self
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = False
+        tags.input_tags.string = True
+        return tags
+
+
+def _chem() -> Any:
+    try:
+        from rdkit import Chem
+    except ImportError as error:
+        raise ImportError("SmilesToGraphs needs RDKit: pip install rdkit") from error
+    return Chem
+
+
+def _strings(X: Any) -> Any:
+    if isinstance(X, str):
+        raise ValueError(f"X is a single string, but a sequence is expected. Pass [{X!r}].")
+    return single_column(X, "SMILES")
+
+
+def _parse(text: Any) -> tuple[Any, str]:
+    """A molecule, or what is wrong with the text."""
+    chem = _chem()
+    if not isinstance(text, str) or not text.strip():
+        return None, "missing or not text"
+    from rdkit.rdBase import BlockLogs
+
+    text = text.strip()
+    # By default RDKit takes what follows a space as a name, and "CC O" would be ethane.
+    settings = chem.SmilesParserParams()
+    settings.parseName = False
+    with BlockLogs():
+        if (molecule := chem.MolFromSmiles(text, settings)) is not None:
+            return molecule, ""
+        settings.sanitize = False
+        raw = chem.MolFromSmiles(text, settings)
+        problems = () if raw is None else chem.DetectChemistryProblems(raw)
+    return None, problems[0].Message().strip() if problems else "not SMILES syntax"

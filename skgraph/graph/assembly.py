@@ -1,0 +1,112 @@
+"""From loose arcs to a Store: sorting, mirroring, and reading symmetry."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from skgraph.graph.store import Columns, Store, offsets_of
+from skgraph.graph.values import Array
+
+MAX_NODES = 2**31 - 1
+
+
+def check_node_count(n_nodes: int) -> None:
+    if n_nodes > MAX_NODES:
+        raise ValueError(
+            f"The input has {n_nodes:,} nodes, and the limit is {MAX_NODES:,}. Work in batches."
+        )
+
+
+def stable_order(keys: Array, n_keys: int) -> Array:
+    """A stable argsort of integers below `n_keys` in linear time: scipy's transposition is one."""
+    size = len(keys)
+    if size < 2000:
+        return np.argsort(keys, kind="stable")
+    index = np.int32 if size <= MAX_NODES else np.int64
+    parts = (
+        np.ones(size, dtype=bool),
+        keys.astype(index, copy=False),
+        np.arange(size + 1, dtype=index),
+    )
+    return sparse.csr_array(parts, shape=(size, n_keys)).tocsc().indices
+
+
+def arc_order(sources: Array, targets: Array, n_nodes: int, labels: Array | None = None) -> Array:
+    """The stable order by source, then target, then label."""
+    if labels is None:
+        order = stable_order(targets, n_nodes)
+    else:
+        order = stable_order(labels + 1, int(labels.max(initial=0)) + 2)
+        order = order[stable_order(targets[order], n_nodes)]
+    return order[stable_order(sources[order], n_nodes)]
+
+
+def repeats_previous(*columns: Array | None) -> Array:
+    """Whether each row equals the one before it in all the given columns."""
+    present = [column for column in columns if column is not None]
+    same = np.ones(len(present[0]), dtype=bool)
+    same[:1] = False
+    for column in present:
+        same[1:] &= column[1:] == column[:-1]
+    return same
+
+
+def assemble(
+    offsets: Array,
+    directed: Array,
+    sources: Array,
+    targets: Array,
+    arcs: Columns,
+    *,
+    mirror: bool = False,
+) -> Store:
+    """A Store without node data, from arcs between rows that lie within their graphs' ranges.
+
+    With `mirror`, each edge of an undirected graph is given once.
+    """
+    n_nodes = int(offsets[-1])
+    check_node_count(n_nodes)
+    sources, targets = sources.astype(np.int32, copy=False), targets.astype(np.int32, copy=False)
+    if mirror and not directed.all():
+        one_way = np.repeat(directed, np.diff(offsets))[sources] | (sources == targets)
+        copies = np.where(one_way, 1, 2)
+        # Each reverse follows its arc, so parallel edges stand in one order at both ends.
+        ends = np.cumsum(copies) - 1
+        forward = sources, targets
+        sources, targets = np.repeat(sources, copies), np.repeat(targets, copies)
+        targets[ends], sources[ends] = np.where(one_way, forward[::-1], forward)
+        arcs = {name: np.repeat(column, copies, axis=0) for name, column in arcs.items()}
+    same_row = sources[1:] == sources[:-1]
+    if not np.all((sources[1:] > sources[:-1]) | (same_row & (targets[1:] > targets[:-1]))):
+        order = arc_order(sources, targets, n_nodes, arcs.get("label"))
+        sources, targets = sources[order], targets[order]
+        arcs = {name: column[order] for name, column in arcs.items()}
+    indptr = offsets_of(np.bincount(sources, minlength=n_nodes))
+    simple = not (np.any(sources == targets) or repeats_previous(sources, targets).any())
+    indices = targets - np.repeat(offsets[:-1].astype(np.int32), np.diff(indptr[offsets]))
+    return Store(offsets, np.array(directed, dtype=bool), indptr, indices, simple, arcs=arcs)
+
+
+def unmatched_arcs(store: Store, tolerance: float = 0.0) -> tuple[Array, Array]:
+    """Where the matrix differs from its transpose, and the arc that the transpose has there."""
+    sources, targets = store.sources(), store.targets()
+    reverse = stable_order(targets, store.n_nodes)
+    unmatched = (targets[reverse] != sources) | (sources[reverse] != targets)
+    if (labels := store.arcs.get("label")) is not None:
+        unmatched |= labels[reverse] != labels
+    if (weights := store.arcs.get("weight")) is not None:
+        unmatched |= ~np.isclose(weights[reverse], weights, rtol=tolerance, atol=0, equal_nan=True)
+    return unmatched, reverse
+
+
+def read_symmetry(store: Store, tolerance: float = 0.0) -> Store:
+    """Mark as undirected the graphs whose matrices are symmetric, up to rounding."""
+    unmatched, reverse = unmatched_arcs(store, tolerance)
+    directed = np.diff(offsets_of(unmatched)[store.arc_offsets]) > 0
+    arcs = dict(store.arcs)
+    if "weight" in arcs and tolerance:
+        weights = arcs["weight"]
+        one_way = np.repeat(directed, np.diff(store.arc_offsets))
+        arcs["weight"] = np.where(one_way, weights, np.maximum(weights, weights[reverse]))
+    return replace(store, directed=directed, arcs=arcs)

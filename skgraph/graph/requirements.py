@@ -1,0 +1,54 @@
+"""What a method demands of the data that it reads. Methods that ignore it demand nothing."""
+
+import warnings
+
+import numpy as np
+
+from skgraph.graph.graph import counted
+from skgraph.graph.labels import MISSING
+from skgraph.graph.store import Store, run_at
+from skgraph.graph.structure import edge_mask
+from skgraph.graph.values import Place, first_true, show
+
+
+def has_node_labels(store: Store, place: Place, remedy: str) -> bool | None:
+    """Whether all nodes are labelled or none is; None without nodes. A mixture is an error."""
+    if not store.n_nodes:
+        return None
+    if "label" not in store.nodes:
+        if store.unread_node_keys:
+            found = list(store.unread_node_keys)
+            warnings.warn(
+                f'The nodes carry the attributes {found} but no "label", so they count as '
+                f"unlabelled. Choose one with GraphCollection(graphs, node_label={found[0]!r}), "
+                f"or {remedy}.",
+                UserWarning,
+                stacklevel=2,
+            )
+        return False
+    if store.nodes["label"].min() > MISSING:
+        return True
+    missing = store.nodes["label"] == MISSING
+    row = first_true(missing)
+    graph = run_at(store.offsets, row)
+    count = int(missing[row : store.offsets[graph + 1]].sum())
+    raise ValueError(
+        f'{place(graph)} has {counted(count, "node")} whose "label" is missing or NaN (first: '
+        f"{show(store.node_ids()[row])}). Label every node of every graph, or {remedy}."
+    )
+
+
+def has_edge_labels(store: Store, place: Place, remedy: str) -> bool | None:
+    """Whether all edges are labelled or none is; None without edges. A mixture is an error."""
+    if not len(store.indices):
+        return None
+    if "label" not in store.arcs:
+        return False
+    if store.arcs["label"].min() > MISSING:
+        return True
+    missing = (store.arcs["label"] == MISSING) & edge_mask(store)
+    raise ValueError(
+        f'{store.arc_place(place)(first_true(missing))}: the "label" is missing or NaN, as on '
+        f"{counted(int(np.sum(missing)), 'edge')} in all. Label every edge of every graph, or "
+        f"{remedy}."
+    )

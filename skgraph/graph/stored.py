@@ -1,0 +1,59 @@
+"""What `Graph` and `GraphCollection` share: immutability, pickling and the adjacency matrix."""
+
+from functools import cached_property
+from typing import Any, Self
+
+from scipy import sparse
+
+from skgraph.graph.export import adjacency_arrays
+from skgraph.graph.store import Store
+from skgraph.graph.values import Array
+
+
+class Stored:
+    """An immutable holder of a Store."""
+
+    _store: Store
+
+    @classmethod
+    def _of(cls, store: Store) -> Self:
+        holder = object.__new__(cls)
+        holder._hold(store)
+        return holder
+
+    def _hold(self, store: Store) -> None:
+        vars(self)["_store"] = store
+
+    @cached_property
+    def _adjacency_arrays(self) -> tuple[Array, Array, Array]:
+        return adjacency_arrays(self._store)
+
+    @property
+    def adjacency(self) -> sparse.csr_array:
+        """The weighted adjacency matrix, read-only. Parallel edges add up."""
+        return sparse.csr_array(self._adjacency_arrays, shape=(self._store.n_nodes,) * 2)
+
+    @property
+    def fingerprint(self) -> str:
+        """A digest of the content: structure, ids, labels, weights, attributes and times."""
+        return self._store.fingerprint
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError(f"A {type(self).__name__} is immutable: build a new one.")
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._store.to_state()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._hold(Store.from_state(state))
+
+
+def store_of(holder: Stored) -> Store:
+    """The arrays of a `Graph` or `GraphCollection`, for the layers above."""
+    return holder._store

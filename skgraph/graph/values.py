@@ -1,0 +1,133 @@
+"""Columns of users' values, such as ids and labels, held without changing what they are."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray
+Place: TypeAlias = Callable[[int], str]
+"""Names position i for an error message, such as ``X[3], node 'N4'``."""
+
+
+def object_array(values: Iterable[Any]) -> Array:
+    """A 1-d object array. ``np.array`` would unpack tuples and graphs into further axes."""
+    return np.fromiter(values, dtype=object)
+
+
+def as_column(values: Any) -> Array:
+    """One value per row: int64 where all are integers, rows of a 2-d array as tuples."""
+    if isinstance(values, range):
+        return np.arange(values.start, values.stop, values.step)
+    if not hasattr(values, "__array__"):
+        return _narrowed(values if isinstance(values, list) else list(values))
+    column = np.asarray(values)
+    if column.ndim == 2 and column.shape[1] != 1:
+        return object_array(map(tuple, column.tolist()))
+    column = column.reshape(len(column))
+    if column.dtype.kind in "iu" and np.can_cast(column.dtype, np.int64):
+        return column.astype(np.int64, copy=False)
+    return column if column.dtype.kind in "fM" else _narrowed(column.tolist())
+
+
+def _narrowed(values: list[Any]) -> Array:
+    types = set(map(type, values))
+    if all(kind is int or issubclass(kind, np.integer) for kind in types):
+        try:
+            return np.array(values if types <= {int} else list(map(int, values)), dtype=np.int64)
+        except OverflowError:
+            pass
+    return object_array(values)
+
+
+def join_columns(columns: list[Array]) -> Array:
+    """Concatenate without the promotion that turns 7 into '7' or rounds a large integer."""
+    filled = [column for column in columns if len(column)] or columns[:1]
+    mixed = len({column.dtype.kind for column in filled}) > 1
+    return np.concatenate(list(map(_boxed, filled)) if mixed else filled)
+
+
+def _boxed(column: Array) -> Array:
+    # astype would turn nanosecond times into integers.
+    return object_array(column) if column.dtype.kind == "M" else column.astype(object)
+
+
+def is_missing(value: Any) -> bool:
+    """Whether this is None, NaN, NaT or pandas' NA, or a tuple that holds one."""
+    if isinstance(value, tuple):
+        return any(map(is_missing, value))
+    return value is None or type(value).__name__ == "NAType" or bool(value != value)
+
+
+def missing_mask(column: Array) -> Array:
+    if column.dtype != object:
+        return column != column
+    if set(map(type, column)) <= {str, int}:
+        return np.zeros(len(column), dtype=bool)
+    return np.fromiter(map(is_missing, column), dtype=bool, count=len(column))
+
+
+def first_true(mask: Array) -> int:
+    return int(np.argmax(mask))
+
+
+def show(value: Any) -> str:
+    """A value as its owner wrote it: 7, not np.int64(7)."""
+    return repr(value.item() if isinstance(value, np.generic) else value)
+
+
+def factorize(column: Array | list[Any], what: str, place: Place) -> tuple[Array, Array]:
+    """Codes and distinct values, the latter in order of first appearance."""
+    if isinstance(column, np.ndarray) and column.dtype != object:
+        return _factorize_typed(column)
+    try:
+        code_of = dict.fromkeys(column, 0)
+    except TypeError:
+        for position, value in enumerate(column):
+            try:
+                hash(value)
+            except TypeError:
+                raise TypeError(
+                    f"{place(position)}: the {what} {value!r} is of type {type(value).__name__}. "
+                    "Use a string, bytes, a number or a tuple of these."
+                ) from None
+        raise
+    code_of = dict(zip(code_of, range(len(code_of))))
+    codes = np.fromiter(map(code_of.__getitem__, column), dtype=np.int32, count=len(column))
+    return codes, object_array(code_of)
+
+
+def _factorize_typed(column: Array) -> tuple[Array, Array]:
+    size = len(column)
+    if column.dtype.kind == "i" and size and int(column.max()) - int(column.min()) < 2 * size:
+        slots = column - column.min()  # close integers index a table, which saves the sort
+    else:
+        slots = np.unique(column, return_inverse=True)[1]
+    first = np.full(slots.max(initial=-1) + 1, size)
+    np.minimum.at(first, slots, np.arange(size))
+    first_rows = np.sort(first[first < size])
+    code_of = np.empty(len(first), dtype=np.int32)
+    code_of[slots[first_rows]] = np.arange(len(first_rows))
+    return code_of[slots], column[first_rows]
+
+
+def as_numbers(values: Any, what: str, place: Place) -> Array:
+    """A float64 copy, with one entry or one row per value."""
+    if not hasattr(values, "__len__"):
+        values = list(values)
+    if getattr(getattr(values, "dtype", None), "kind", "") in ("c", "M", "m"):
+        raise TypeError(f"The {what} must be real numbers, not of type {values.dtype}.")
+    try:
+        return np.array(values, dtype=np.float64)
+    except (TypeError, ValueError):
+        shapes = set()
+        for position, value in enumerate(values.to_numpy() if hasattr(values, "iloc") else values):
+            try:
+                shapes.add(np.array(value, dtype=np.float64).shape)
+            except (TypeError, ValueError):
+                problem = f"must be numbers, not {show(value)}"
+                raise ValueError(f"{place(position)}: the {what} {problem}.") from None
+            if len(shapes) > 1:
+                problem = f"differ in length from the ones before: {show(value)}"
+                raise ValueError(f"{place(position)}: the {what} {problem}.") from None
+        raise

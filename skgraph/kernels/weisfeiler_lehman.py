@@ -1,0 +1,144 @@
+"""The Weisfeiler–Lehman subtree kernel."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.utils import Bunch
+
+from skgraph.algorithms.bags import Bags, tally
+from skgraph.algorithms.color_refinement import wl_colors
+from skgraph.base.graph_input import INITIAL_LABELS, as_store, initial_colors, read_labels
+from skgraph.base.kernel import BagKernel, allocate_gram, count_matrix
+from skgraph.base.parameters import check_integer, check_option
+from skgraph.graph.store import Store
+from skgraph.graph.structure import simplified
+from skgraph.graph.values import Array
+
+
+class WLKernel(BagKernel):
+    """The Weisfeiler–Lehman subtree kernel (Shervashidze et al. 2011).
+
+    A node's colour in round 0 is its label. In each further round it is its own colour with the
+    multiset of its neighbours' colours. A graph's features count its colours over all rounds.
+    Weights, loops and repeated edges are ignored; in- and out-neighbours are kept apart.
+
+    Parameters
+    ----------
+    n_iter : int, default=3
+        Rounds 0 … `n_iter` are summed.
+    initial_labels : {"auto", "uniform", "degree"}, default="auto"
+        "auto" uses the node labels if there are any, and else one label for all nodes.
+    use_edge_labels : "auto" or bool, default="auto"
+        Whether a neighbour's colour is paired with the label of the edge to it.
+    normalize : bool, default=True
+        Cosine normalisation. A graph's norm includes the colours that training never saw.
+    output : {"gram", "features"}, default="gram"
+        A dense kernel matrix, or the sparse map Φ whose ΦΦᵀ is that matrix.
+    n_features : int, optional
+        Fold the colours into this many columns. With ``output="features"`` no fit is needed.
+    n_jobs : int, optional
+        Threads. The result does not depend on it.
+    verbose : int, default=0
+        Show progress.
+
+    Attributes
+    ----------
+    vocabulary_ : ndarray of uint64
+        The colour of each feature column. Absent with `n_features`.
+    labelled_ : dict
+        Whether the training graphs had "node" and "edge" labels, where those were read.
+    train_counts_, train_squares_ : sparse array, ndarray
+        The training graphs' colour counts and squared norms. Only for ``output="gram"``.
+
+    Examples
+    --------
+    >>> path, triangle = {0: [1], 1: [0, 2], 2: [1]}, {0: [1, 2], 1: [0, 2], 2: [0, 1]}
+    >>> WLKernel(n_iter=1, normalize=False).fit_transform([path, triangle])
+    array([[14., 12.],
+           [12., 18.]])
+    """
+
+    __module__ = "skgraph"
+
+    def __init__(
+        self,
+        *,
+        n_iter: int = 3,
+        initial_labels: str = "auto",
+        use_edge_labels: bool | str = "auto",
+        normalize: bool = True,
+        output: str = "gram",
+        n_features: int | None = None,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None:
+        self.n_iter = n_iter
+        self.initial_labels = initial_labels
+        self.use_edge_labels = use_edge_labels
+        self.normalize = normalize
+        self.output = output
+        self.n_features = n_features
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+
+    def transform_nodes(self, X: Any) -> Any:
+        """`transform`, split by node: one row a node, and a graph's rows add up to its row.
+
+        Rows run through the graphs of `X` in order, and through each graph's nodes in order.
+        """
+        self._check_fitted()
+        store = self._read_new(as_store(X))
+        colors = _colors(store, self.n_iter)
+        squares = self._counts(tally(colors, store.offsets))[1][store.graph_of_nodes()]
+        indptr = np.arange(store.n_nodes + 1) * len(colors)
+        columns = self._columns(colors.T.ravel())
+        shares = count_matrix(indptr, columns, np.ones(colors.size), self._width())
+        shares.sum_duplicates()
+        if self.output == "features":
+            return self._features(shares, squares)
+        return self._gram(shares, squares, allocate_gram(store.n_nodes, self._n_outputs()))
+
+    def find_feature(self, X: Any, column: int) -> Bunch:
+        """The nodes of the graphs `X` that carry a column of ``output="features"``.
+
+        Returns
+        -------
+        Bunch
+            `graph` (position in `X`), `node` (id) and `iteration`, with one entry an occurrence.
+            The feature describes what lies within `iteration` hops of the node.
+        """
+        self._check_fitted()
+        check_integer(column, "column", 0, self._width() - 1)
+        store = as_store(X)
+        colors = _colors(self._read_new(store), self.n_iter).T
+        rows, rounds = np.divmod(
+            np.flatnonzero(self._columns(colors.ravel()) == column), self.n_iter + 1
+        )
+        return Bunch(
+            graph=store.graph_of_nodes()[rows], node=store.node_ids()[rows], iteration=rounds
+        )
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_integer(self.n_iter, "n_iter", 0)
+        check_option(self.initial_labels, "initial_labels", INITIAL_LABELS)
+        check_option(self.use_edge_labels, "use_edge_labels", ("auto", True, False))
+
+    def _read(self, store: Store, trained: dict[str, bool]) -> tuple[Store, dict[str, bool]]:
+        return read_labels(store, self.initial_labels, self.use_edge_labels, trained)
+
+    def _counter(self) -> Callable[[Store], Bags]:
+        return partial(_count_colors, n_iter=self.n_iter)
+
+    def _costs(self, n_nodes: Array, n_arcs: Array) -> Array:
+        return (self.n_iter + 1) * (12 * n_nodes + n_arcs)
+
+
+def _colors(store: Store, n_iter: int) -> Array:
+    return wl_colors(simplified(store, by_label=True), initial_colors(store), n_iter)
+
+
+def _count_colors(store: Store, n_iter: int) -> Bags:
+    return tally(_colors(store, n_iter), store.offsets)

@@ -1,0 +1,43 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.pipeline import make_pipeline
+
+from skgraph import WLKernel
+from skgraph.datasets import SmilesToGraphs
+
+
+def test_spelling_does_not_matter_but_bonds_and_charge_do():
+    smiles = ["c1ccccc1", "C1=CC=CC=C1", "C1CCCCC1", "CC(=O)O", " OC(C)=O ", "CC(=O)[O-]"]
+    pipeline = pickle.loads(pickle.dumps(make_pipeline(SmilesToGraphs(), WLKernel())))
+    molecule = np.array([0, 0, 1, 2, 2, 3])
+    np.testing.assert_array_equal(
+        pipeline.fit_transform(smiles) == 1, molecule[:, None] == molecule
+    )
+
+
+def test_in_a_column_transformer():
+    frame = pd.DataFrame({"smiles": ["C", "CC", "[Na+].[Cl-]"], "mass": [16, 30, 58]})
+    graphs = make_pipeline(SmilesToGraphs(), WLKernel(n_iter=0, output="features", normalize=False))
+    for columns in ("smiles", ["smiles"]):
+        output = make_column_transformer((graphs, columns), sparse_threshold=0).fit_transform(frame)
+        assert output.sum(axis=1).tolist() == [1, 2, 2]
+
+
+def test_hydrogens():
+    assert SmilesToGraphs(add_hydrogens=True).transform(["C"])[0].n_nodes == 5
+
+
+def test_one_error_lists_every_bad_row(capfd):
+    smiles = pd.Series(["CCO", "C1CC", None, "", "C(C)(C)(C)(C)C", "CC O", "N"])
+    with pytest.raises(ValueError, match="5 of the SMILES") as error:
+        SmilesToGraphs().transform(smiles)
+    assert [f"X[{row}]" in str(error.value) for row in range(7)] == [0, 1, 1, 1, 1, 1, 0]
+    assert "valence" in str(error.value)
+    assert SmilesToGraphs().valid_mask(smiles).tolist() == [1, 0, 0, 0, 0, 0, 1]
+    assert capfd.readouterr().err == ""
+    with pytest.raises(ValueError, match="single string"):
+        SmilesToGraphs().transform("CCO")

@@ -1,0 +1,55 @@
+"""The examples in the manual, the docstrings and examples/ all run."""
+
+import doctest
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import skgraph
+from devtools.data import data_path
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MODULES = skgraph, skgraph.datasets
+PUBLIC = {name: getattr(module, name) for module in MODULES for name in module.__all__}
+PUBLIC = {name: item for name, item in PUBLIC.items() if callable(item)}
+
+
+def run_example(name, *arguments):
+    command = [sys.executable, ROOT / "examples" / name, *arguments]
+    return subprocess.check_output(command, text=True, encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_pages(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text, names = page.read_text("utf-8"), {}
+    for block in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+        exec(compile(block, page.name, "exec"), names)
+    for link in re.findall(r"\]\(([\w./-]+)[#)]", text):
+        assert (page.parent / link).exists()
+
+
+def test_docstrings():
+    runner, finder = doctest.DocTestRunner(), doctest.DocTestFinder()
+    for name, item in PUBLIC.items():
+        for test in finder.find(item, name, module=False, globs={"np": np, **PUBLIC}):
+            runner.run(test)
+    assert runner.tries > 0
+    assert runner.failures == 0
+
+
+def test_every_public_name_is_in_the_manual():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    assert [name for name in PUBLIC if not re.search(rf"\b{name}\b", manual)] == []
+
+
+@pytest.mark.program
+@pytest.mark.parametrize("data", [None, "tu/MUTAG.zip"])
+def test_classify_graphs(data):
+    output = run_example("classify_graphs.py", "--folds=3", *([data_path(data)] if data else []))
+    assert float(re.search(r"Accuracy: ([\d.]+)%", output)[1]) > 78

@@ -9,7 +9,6 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
@@ -20,8 +19,9 @@ HEADER = (
     "| Job | Ours, s | First call, s | Peak, MB | Peers, s (peak MB) | Ratio | Target |\n"
     "|---|--:|--:|--:|---|--:|--:|"
 )
-_BUDGET = 5.0  # seconds of repeats a side
+_BUDGET = 2.0  # seconds of repeats a side
 _MAX_REPEATS = 9
+_PATIENCE = 120  # seconds for a peer's one call
 
 
 def assert_close(ours, theirs):
@@ -37,44 +37,63 @@ class Row:
     check: Callable = assert_close
 
     def run(self):
-        context = multiprocessing.get_context("forkserver")
         with ExitStack() as stack:
-            sides, first, absent = {"ours": self.ours, **self.peers}, {}, []
-            pools = {name: stack.enter_context(ProcessPoolExecutor(1, context)) for name in sides}
-            for name, side in sides.items():
+            ours = stack.enter_context(Side(self.ours))
+            expected = ours.first_call(send_result=bool(self.peers))
+            peers, remarks, bounds = {}, [], []
+            for name, prepare in self.peers.items():
+                peer = stack.enter_context(Side(prepare))
                 try:
-                    call = pools[name].submit(_first_call, side, bool(self.peers))
-                    first[name], peak, result = call.result()
+                    self.check(expected, peer.first_call(timeout=_PATIENCE))
+                    peers[name] = peer
                 except ModuleNotFoundError:
-                    if name == "ours":
-                        raise
-                    absent.append(f"{name} not installed")
-                    continue
-                sides[name] = side, peak
-                if name == "ours":
-                    expected = result
-                else:
-                    self.check(expected, result)
-            seconds = {}
-            for name, elapsed in first.items():
-                slow_peer = name != "ours" and elapsed > 2 * _BUDGET  # it has nothing to warm up
-                repeat = None if slow_peer else pools[name].submit(_median_time, sides[name][0])
-                seconds[name] = elapsed if slow_peer else repeat.result()
-        ours = seconds.pop("ours")
-        peers = [
-            f"{name} {value:.3g} ({sides[name][1][0]:,.0f})" for name, value in seconds.items()
-        ]
-        ratio = min(seconds.values()) / ours if seconds else None
-        missed = ratio is not None and self.target is not None and ratio < self.target
+                    remarks.append(f"{name} not installed")
+                except AssertionError:
+                    remarks.append(f"{name} gives ANOTHER RESULT")
+                except multiprocessing.TimeoutError:
+                    peer.pool.terminate()
+                    remarks.append(f"{name} over {_PATIENCE}")
+                    bounds.append(_PATIENCE)
+            seconds = ours.median_time()
+            # A slow peer has nothing to warm up, so its first call stands.
+            times = {n: p.first if p.first > _BUDGET else p.median_time() for n, p in peers.items()}
+        ratio = min([*times.values(), *bounds], default=0) / seconds
+        missed = ratio and self.target and ratio < self.target
         return table_row(
             self.name,
-            f"{ours:.3g}",
-            f"{first['ours']:.3g}",
-            "{:,.0f} (+{:,.0f})".format(*sides["ours"][1]),
-            "; ".join(peers + absent),
-            "" if ratio is None else f"{ratio:,.{0 if ratio >= 10 else 1}f}×",
-            "" if self.target is None else f"{self.target:g}×{' MISSED' if missed else ''}",
+            f"{seconds:.3g}",
+            f"{ours.first:.3g}",
+            f"{ours.peak:,.0f} (+{ours.added:,.0f})",
+            "; ".join(
+                [*(f"{n} {t:.3g} ({peers[n].peak:,.0f})" for n, t in times.items()), *remarks]
+            ),
+            f"{'' if times else '> '}{ratio:,.{0 if ratio >= 10 else 1}f}×" if ratio else "",
+            f"{self.target:g}×{' MISSED' if missed else ''}" if self.target else "",
         )
+
+
+class Side:
+    def __init__(self, prepare):
+        self.prepare, self.pool = prepare, multiprocessing.get_context("forkserver").Pool(1)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.pool.terminate()
+
+    def first_call(self, send_result=True, timeout=None):
+        self.pool.apply(_warm_inputs, (self.prepare,))
+        call = self.pool.apply_async(_first_call, (self.prepare, send_result))
+        self.first, (self.peak, self.added), result = call.get(timeout)
+        return result
+
+    def median_time(self):
+        return self.pool.apply(_median_time, (self.prepare,))
+
+
+def _warm_inputs(prepare):
+    prepare()
 
 
 def table_row(*cells):

@@ -4,6 +4,9 @@ import os
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
+from skgraph import Graph
 from skgraph.datasets import read_tu
 
 
@@ -20,3 +23,18 @@ def data_path(relative):
 @cache
 def tu(name):
     return read_tu(data_path(f"tu/{name}.zip"), return_X_y=True)
+
+
+_NETWORKS = {
+    "CA-GrQc": "snap/CA-GrQc.txt.gz",
+    "email-Eu-core": "snap/email-Eu-core.txt",
+    "Facebook": "snap/facebook_combined.txt.gz",
+    "USA airports": "struc2vec/usa-airports.edgelist",
+}
+
+
+@cache
+def network(name):
+    """Undirected, and without loops."""
+    edges = np.loadtxt(data_path(f"networks/{_NETWORKS[name]}"), dtype=int)
+    return Graph.from_edges(edges[edges[:, 0] != edges[:, 1]], nodes=np.unique(edges))

@@ -1,5 +1,7 @@
 """Our graphs in the peers' own types."""
 
+from functools import partial
+
 
 def grakel_input(graphs, *, dense=False):
     """(edges, labels) pairs. GraKeL takes its nodes from the edges, so isolated ones are listed."""
@@ -17,3 +19,23 @@ def grakel_input(graphs, *, dense=False):
             }
         items.append([edges, dict(enumerate(labels))])
     return items
+
+
+def evoke_call(graph, size):
+    """EVOKE's own entry point, without its conversions. It gives counts that are not induced."""
+    from orbitsi.orbit.evoke import EVOKEOrbitCounter
+
+    matrix = graph.adjacency + graph.adjacency.T
+    return partial(
+        EVOKEOrbitCounter.count_csr, matrix.indptr.astype(int), matrix.indices.astype(int), size
+    )
+
+
+def evoke_orbits(graph, size):
+    """Induced counts for a graph without loops."""
+    import networkx as nx
+    from orbitsi.orbit.evoke import EVOKEOrbitCounter
+
+    return EVOKEOrbitCounter(nx.from_scipy_sparse_array(graph.adjacency), size).get_orbits(
+        induced=True
+    )

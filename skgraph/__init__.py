@@ -2,16 +2,54 @@
 
 from skgraph import datasets
 from skgraph.graph import Graph, GraphCollection, as_graph
+from skgraph.graph.derived import (
+    bipartite_projection,
+    ego_graph,
+    from_biadjacency,
+    giant_component,
+    layer,
+    subgraph,
+)
+from skgraph.graph.facts import (
+    connected_components,
+    degree_distribution,
+    density,
+    in_component,
+    mean_degree,
+    out_component,
+    sinks,
+    sources,
+)
+from skgraph.graph.views import Nodes
 from skgraph.kernels.explanation import node_contributions
 from skgraph.kernels.weisfeiler_lehman import WLKernel
+from skgraph.nodes.features import NodeFeatureTransformer
+from skgraph.nodes.graphlet_degrees import GraphletDegreeVector
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Graph",
     "GraphCollection",
+    "GraphletDegreeVector",
+    "NodeFeatureTransformer",
+    "Nodes",
     "WLKernel",
     "as_graph",
+    "bipartite_projection",
+    "connected_components",
     "datasets",
+    "degree_distribution",
+    "density",
+    "ego_graph",
+    "from_biadjacency",
+    "giant_component",
+    "in_component",
+    "layer",
+    "mean_degree",
     "node_contributions",
+    "out_component",
+    "sinks",
+    "sources",
+    "subgraph",
 ]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parent.parent / "skgraph"
-LAYERS = [["graph"], ["algorithms"], ["base"], ["datasets"], ["kernels"]]
+LAYERS = [["graph"], ["algorithms"], ["base"], ["datasets"], ["kernels", "nodes"]]
 LEVEL = {folder: level for level, folders in enumerate(LAYERS) for folder in folders}
 
 

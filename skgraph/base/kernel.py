@@ -11,16 +11,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from skgraph.algorithms.bags import Bags, KeyFinder, join_bags, vocabulary_of
 from skgraph.algorithms.gram import GramProduct, inverse_norms, squared_norms
+from skgraph.algorithms.work import BATCH_COST, balanced_ranges, even_ranges
 from skgraph.base.graph_input import GraphTransformer, as_store
 from skgraph.base.limits import allocate_matrix
-from skgraph.base.parallel import balanced_ranges, even_ranges, fill_ranges, map_tasks
+from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_flag, check_integer, check_option
 from skgraph.graph.store import Store, offsets_of
 from skgraph.graph.values import Array, object_array
-
-# Costs are in steps of about a nanosecond.
-_SHARD_COST = 4e6
-_JOBLIB_COST = 2e7
 
 
 class BagKernel(GraphTransformer, metaclass=ABCMeta):
@@ -100,9 +97,6 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
     def _width(self) -> int:
         return self.n_features or len(self.vocabulary_)
 
-    def _progress(self, stage: str) -> str | None:
-        return f"{type(self).__name__}: {stage}" if self.verbose else None
-
     def _start(self, X: Any, n_train: int | None) -> tuple[Store, Array | None]:
         """The graphs, and room for the Gram matrix: a list too long is refused unconverted."""
         self._check_parameters()
@@ -135,12 +129,9 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
 
     def _bags(self, store: Store) -> Bags:
         sizes = (np.diff(offsets) for offsets in (store.offsets, store.arc_offsets))
-        costs = np.append(0, np.cumsum(self._costs(*(size.astype(float) for size in sizes))))
-        shards = balanced_ranges(costs, _SHARD_COST)
-        tasks = ((store.cut(*shard),) for shard in shards)
-        n_jobs = self.n_jobs if costs[-1] > _JOBLIB_COST else 1
-        parts = map_tasks(self._counter(), tasks, len(shards), n_jobs, self._progress("counting"))
-        return join_bags(list(parts))
+        costs = self._costs(*(size.astype(float) for size in sizes))
+        shards = [(store.cut(*shard),) for shard in balanced_ranges(costs)]
+        return join_bags(list(EstimatorRunner(self).map(self._counter(), shards, "counting")))
 
     def _columns(self, keys: Array, vocabulary: Array | None = None) -> Array:
         """Each key's column, or −1 if training never saw it."""
@@ -148,10 +139,9 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
             return (keys % np.uint64(self.n_features)).astype(np.int32)
         finder = KeyFinder(self.vocabulary_ if vocabulary is None else vocabulary, len(keys))
         columns = np.empty(len(keys), dtype=np.int32)
-        fill_ranges(
+        EstimatorRunner(self).fill(
             lambda start, stop: finder.fill(keys[start:stop], columns[start:stop]),
             even_ranges(len(keys), len(keys) / 1e5),
-            self.n_jobs,
         )
         return columns
 
@@ -177,11 +167,10 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
         product = GramProduct(
             counts, self.train_counts_, squares, self.train_squares_, bool(self.normalize)
         )
-        fill_ranges(
+        EstimatorRunner(self).fill(
             lambda start, stop: product.fill(start, stop, out),
-            even_ranges(len(out), product.cost / _SHARD_COST),
-            self.n_jobs,
-            self._progress("Gram matrix"),
+            even_ranges(len(out), product.cost / BATCH_COST),
+            "Gram matrix",
         )
         return out
 

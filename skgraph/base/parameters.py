@@ -1,7 +1,7 @@
 """Checks of estimator parameters."""
 
 from collections.abc import Collection
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -19,3 +19,11 @@ def check_flag(value: Any, name: str) -> None:
 
 def check_integer(value: Any, name: str, minimum: int, maximum: int | None = None) -> None:
     check_scalar(value, name, Integral, min_val=minimum, max_val=maximum)
+
+
+def check_real(value: Any, name: str, minimum: float, maximum: float = np.inf) -> None:
+    if not isinstance(value, Real) or not (
+        minimum <= float(value) <= maximum and np.isfinite(float(value))
+    ):
+        bounds = f"at least {minimum}" if maximum == np.inf else f"from {minimum} to {maximum}"
+        raise ValueError(f"{name} must be a number, {bounds}, not {value!r}.")

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 from itertools import permutations
-from numbers import Real
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_random_state, check_scalar
+from sklearn.utils import check_random_state
 
-from skgraph.base.parameters import check_integer
+from skgraph.base.parameters import check_integer, check_real
 from skgraph.graph import GraphCollection
 from skgraph.graph.assembly import assemble
 from skgraph.graph.labels import Categories
@@ -53,7 +52,7 @@ def make_graph_classification(
     check_integer(n_classes, "n_classes", 2, 12)
     check_integer(min_nodes, "min_nodes", _CHAIN + 1)
     check_integer(max_nodes, "max_nodes", min_nodes)
-    check_scalar(flip_y, "flip_y", Real, min_val=0, max_val=1)
+    check_real(flip_y, "flip_y", 0, 1)
     rng = np.random.default_rng(check_random_state(random_state).randint(2**31 - 1))
     y = rng.permutation(n_graphs) % n_classes
     sizes = rng.integers(min_nodes, max_nodes + 1, n_graphs)

@@ -16,6 +16,10 @@ from skgraph.graph.values import Array
 _ADJACENCY = "_a.txt"
 _SEPARATORS = str.maketrans(',;\t"', "    ")
 _DECIMAL_COMMA = re.compile(r'^(?=.*\d,\d).*[;\t]|"-?\d+,\d+"')
+# Leading comments, and lines that neither begin with a number nor have one as a cell.
+_HEADING = re.compile(
+    r"\A(?:(?:# .*|(?!.*(?:^|[,;\t])[ \"]*[-+.]?(?:\d|nan\b|inf\b)).*)\n)*", re.M | re.I
+)
 _EMPTY_CELL = re.compile(r"(^|[,;]) *[,;].*\d")
 
 
@@ -58,7 +62,7 @@ class TUFiles:
             self._refuse_ambiguous_cells(part)
         for dtype in (np.int64, np.float64):
             try:
-                table = np.loadtxt(io.StringIO(text.translate(_SEPARATORS)), dtype, ndmin=2)
+                table = np.loadtxt(io.StringIO(text.translate(_SEPARATORS)), dtype, None, ndmin=2)
             except ValueError:
                 continue
             if np.all(np.abs(table) < 2**53) and np.array_equal(table, np.rint(table)):
@@ -77,13 +81,15 @@ class TUFiles:
             raise ValueError(f"{self.path} lacks the file {name}.")
         try:
             data = io.BytesIO(self._readers[name.lower()]())
-            return io.TextIOWrapper(data, encoding="utf-8-sig").read()
+            text = io.TextIOWrapper(data, encoding="utf-8-sig").read()
         except UnicodeDecodeError as error:
             raise ValueError(f"{name} is not UTF-8 text ({error}). Save it as UTF-8.") from None
+        # Titles and headers become empty lines, which keeps the line numbers.
+        return _HEADING.sub(lambda found: "\n" * found[0].count("\n"), text, count=1)
 
     def _lines(self, part: str) -> Iterator[tuple[int, list[str]]]:
         for number, line in enumerate(self._text(part).split("\n"), start=1):
-            if cells := line.partition("#")[0].translate(_SEPARATORS).split():
+            if cells := line.translate(_SEPARATORS).split():
                 yield number, cells
 
     def _refuse_ambiguous_cells(self, part: str) -> None:
@@ -106,7 +112,7 @@ class TUFiles:
                 except ValueError:
                     return ValueError(
                         f"{name}, line {number}: {cell!r} is not a number. TU files hold only "
-                        "numbers, with no title or header."
+                        "numbers, below any title or header."
                     )
             width = width or len(cells)
             if len(cells) != width:

@@ -69,10 +69,7 @@ class GraphCollection(Stored):
         return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, key: Any) -> Any:
-        if isinstance(key, tuple):
-            if not key or any(axis is not Ellipsis for axis in key[1:]):
-                raise IndexError("A GraphCollection has one axis.")
-            key = key[0]
+        key = one_axis(key)
         if isinstance(key, int | np.integer):
             if not -len(self) <= key < len(self):
                 raise IndexError(f"There is no graph {key} among {len(self)}.")
@@ -97,6 +94,15 @@ class GraphCollection(Stored):
         store = self._store
         facts = [counted(len(self), "graph"), counted(store.n_nodes, "node"), *carried_data(store)]
         return f"GraphCollection({', '.join(facts)})"
+
+
+def one_axis(key: Any) -> Any:
+    """An index without the ``...`` that scikit-learn appends."""
+    if not isinstance(key, tuple):
+        return key
+    if not key or any(axis is not Ellipsis for axis in key[1:]):
+        raise IndexError("There is only one axis to index.")
+    return key[0]
 
 
 def single_column(X: Any, what: str) -> Any:

@@ -126,7 +126,7 @@ def without_padding(store: Store) -> Store:
     ):
         table = {}
         for name, column in columns.items():
-            # With no categories at all, the labels were given as NaN: that is for methods to refuse.
+            # With no categories at all, the labels were NaN: that is for methods to refuse.
             can_be_padding = name in FILLERS and (name != "label" or categories.values)
             if can_be_padding and _all_equal(column, FILLERS[name]):
                 continue

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 import numpy as np
 
@@ -53,7 +53,8 @@ class Graph(Stored):
         node_labels: Any = None,
         node_attributes: Any = None,
     ) -> None:
-        if not (hasattr(adjacency, "shape") or isinstance(adjacency, list | tuple)):
+        is_matrix = hasattr(adjacency, "shape") or isinstance(adjacency, list | tuple)
+        if not is_matrix or isinstance(adjacency, Stored):
             raise TypeError(
                 f"Graph takes an adjacency matrix, not {type(adjacency).__name__}. Use as_graph "
                 "for another library's graph, and Graph.from_edges for a list of edges."
@@ -201,6 +202,19 @@ class Graph(Stored):
         If the sides of a bipartite graph share an id, its nodes become (side, id) pairs.
         """
         return export.to_networkx(self._store)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """That of `adjacency`."""
+        return self.n_nodes, self.n_nodes
+
+    def __getitem__(self, key: Any) -> NoReturn:
+        raise TypeError(
+            "A Graph cannot be sliced. To cross-validate over the nodes of G, pass Nodes(G) as X; "
+            "for a part of it, use subgraph."
+        )
+
+    __iter__ = None
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Graph):

@@ -46,7 +46,7 @@ def with_node_data(store: Store, labels: Any, attributes: Any) -> Store:
     """Add labels and attributes, each a sequence in node order or a mapping from node ids."""
     nodes, place = dict(store.nodes), store.node_place(the_graph)
     if labels is not None:
-        column = as_column(_in_node_order(labels, store, "node_labels"))
+        column = as_column(in_node_order(labels, store, "node_labels"))
         nodes["label"], categories = encode_labels(column, place)
         for row in np.flatnonzero(nodes["label"] == MISSING):
             if column[row] is not None:
@@ -56,7 +56,7 @@ def with_node_data(store: Store, labels: Any, attributes: Any) -> Store:
                 )
         store = replace(store, node_categories=categories)
     if attributes is not None:
-        rows = _in_node_order(attributes, store, "node_attributes")
+        rows = in_node_order(attributes, store, "node_attributes")
         nodes["attributes"] = as_attribute_block(rows, place)
         store = replace(store, attribute_names=tuple(getattr(attributes, "columns", ())))
     return replace(store, nodes=nodes)
@@ -70,7 +70,7 @@ def as_attribute_block(values: Any, place: Place) -> Array:
     return block.reshape(len(block), int(np.prod(block.shape[1:])))
 
 
-def _in_node_order(values: Any, store: Store, name: str) -> Any:
+def in_node_order(values: Any, store: Store, name: str) -> Any:
     ids = store.node_ids()
     if isinstance(values, str):
         raise TypeError(f"{name} takes one value a node, not a name ({values!r}).")

@@ -8,7 +8,7 @@ from skgraph.graph.graph import counted
 from skgraph.graph.labels import MISSING
 from skgraph.graph.store import Store, run_at
 from skgraph.graph.structure import edge_mask
-from skgraph.graph.values import Place, first_true, show
+from skgraph.graph.values import Array, Place, first_true, show
 
 
 def has_node_labels(store: Store, place: Place, remedy: str) -> bool | None:
@@ -52,3 +52,34 @@ def has_edge_labels(store: Store, place: Place, remedy: str) -> bool | None:
         f"{counted(int(np.sum(missing)), 'edge')} in all. Label every edge of every graph, or "
         f"{remedy}."
     )
+
+
+def checked_weights(store: Store, place: Place) -> Array | None:
+    """Each arc's weight, or None if there are none."""
+    weights = store.arcs.get("weight")
+    if weights is not None and (bad := ~(np.isfinite(weights) & (weights >= 0))).any():
+        arc = first_true(bad)
+        raise ValueError(
+            f"{store.arc_place(place)(arc)}: the weight is {weights[arc]:g}, but weights must be "
+            "finite and not negative. Mend them, or convert the graph with weight=None."
+        )
+    return weights
+
+
+DISTANCES = ("hops", "weight", "inverse_weight")
+
+
+def checked_lengths(store: Store, distance: str, place: Place, *, positive: bool) -> Array:
+    """Each arc's length under a rule other than "hops". Infinite means that it cannot be used."""
+    weights = checked_weights(store, place)
+    if weights is None:
+        return np.ones(len(store.indices))
+    if distance == "inverse_weight":
+        with np.errstate(divide="ignore"):
+            return 1 / np.abs(weights)
+    if positive and (zero := (weights == 0) & (store.sources() != store.targets())).any():
+        raise ValueError(
+            f"{store.arc_place(place)(first_true(zero))} has length 0, so the number of shortest "
+            'paths is not defined. Merge its ends, or pass distance="hops".'
+        )
+    return weights

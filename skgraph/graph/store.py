@@ -168,6 +168,11 @@ class Store:
         """The same structure with other data."""
         return replace(self, nodes=nodes, arcs=arcs)
 
+    def with_structure(self, other: "Store") -> Self:
+        """These nodes' data on another store's arcs."""
+        parts = "offsets", "directed", "indptr", "indices", "simple", "arcs"
+        return replace(self, **{name: getattr(other, name) for name in parts})
+
     def without(self, nodes: Collection[str] = (), arcs: Collection[str] = ()) -> Self:
         """The same graphs less some columns."""
         return self.with_columns(

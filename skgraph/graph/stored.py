@@ -6,6 +6,7 @@ from typing import Any, Self
 from scipy import sparse
 
 from skgraph.graph.export import adjacency_arrays
+from skgraph.graph.lookup import NodeIndex
 from skgraph.graph.store import Store
 from skgraph.graph.values import Array
 
@@ -27,6 +28,10 @@ class Stored:
     @cached_property
     def _adjacency_arrays(self) -> tuple[Array, Array, Array]:
         return adjacency_arrays(self._store)
+
+    @cached_property
+    def _index(self) -> NodeIndex:
+        return NodeIndex(self._store)
 
     @property
     def adjacency(self) -> sparse.csr_array:
@@ -57,3 +62,7 @@ class Stored:
 def store_of(holder: Stored) -> Store:
     """The arrays of a `Graph` or `GraphCollection`, for the layers above."""
     return holder._store
+
+
+def index_of(graph: Stored) -> NodeIndex:
+    return graph._index

@@ -4,18 +4,33 @@ from dataclasses import replace
 
 import numpy as np
 
-from skgraph.graph.assembly import repeats_previous
+from skgraph.graph.assembly import assemble, repeats_previous
 from skgraph.graph.store import Store
 from skgraph.graph.values import Array
 
 
-def degrees(store: Store) -> Array:
-    """As in networkx: a loop counts twice, each parallel edge once, and arcs at both ends."""
-    if store.simple and not store.directed.any():
+def row_sums(store: Store, weights: Array | None) -> Array:
+    """Of the adjacency matrix, which holds a loop once."""
+    if weights is None:
         return np.diff(store.indptr)
+    return np.bincount(store.sources(), weights, store.n_nodes)
+
+
+def degrees(store: Store, direction: str = "both", weights: Array | None = None) -> Array:
+    """As in networkx: a loop counts twice, each parallel edge once, and arcs at both ends.
+
+    In an undirected graph, "in" and "out" are the degree too.
+    """
+    n_nodes = store.n_nodes
+    leaving = row_sums(store, weights)
+    if store.simple and not store.directed.any():
+        return leaving
     targets = store.targets()
-    counted = np.repeat(store.directed, np.diff(store.arc_offsets)) | (store.sources() == targets)
-    return np.diff(store.indptr) + np.bincount(targets[counted], minlength=store.n_nodes)
+    is_directed = np.repeat(store.directed, np.diff(store.offsets))
+    counted = is_directed[targets] | (store.sources() == targets)
+    arriving = np.bincount(targets[counted], None if weights is None else weights[counted], n_nodes)
+    directed = {"in": arriving, "out": leaving, "both": leaving + arriving}[direction]
+    return np.where(is_directed, directed, leaving + arriving)
 
 
 def edge_mask(store: Store) -> Array:
@@ -32,3 +47,38 @@ def simplified(store: Store, *, by_label: bool = False) -> Store:
     labels = store.arcs.get("label") if by_label else None
     keep = (sources != targets) & ~repeats_previous(sources, targets, labels)
     return replace(store.keep_arcs(keep), simple=labels is None)
+
+
+def reversed_arcs(store: Store) -> Store:
+    """Every arc turned round."""
+    if not store.directed.any():
+        return store
+    return store.with_structure(
+        assemble(store.offsets, store.directed, store.targets(), store.sources(), store.arcs)
+    )
+
+
+def both_ways(store: Store) -> Store:
+    """Each arc as an undirected, unlabelled edge. A mutual pair becomes two."""
+    edges = store.with_columns({}, {}).keep_arcs(edge_mask(store))
+    undirected = np.zeros(store.n_graphs, dtype=bool)
+    return store.with_structure(
+        assemble(store.offsets, undirected, edges.sources(), edges.targets(), {}, mirror=True)
+    )
+
+
+def undirected_simple(store: Store) -> Store:
+    """What counting methods see: one unlabelled edge for each pair of joined, distinct nodes."""
+    return simplified(
+        both_ways(store) if store.directed.any() else store.with_columns(store.nodes, {})
+    )
+
+
+def shortest_arcs(store: Store, lengths: Array) -> tuple[Store, Array]:
+    """The simple graph, in which the shortest of parallel arcs stands for them, and its lengths."""
+    store = store.with_columns(store.nodes, {"length": lengths}).keep_arcs(np.isfinite(lengths))
+    if not store.simple:
+        is_first = ~repeats_previous(store.sources(), store.targets())
+        least = np.minimum.reduceat(store.arcs["length"], np.flatnonzero(is_first))
+        store = simplified(store.keep_arcs(is_first).with_columns(store.nodes, {"length": least}))
+    return store, store.arcs["length"]

@@ -1,0 +1,93 @@
+"""Networks to time on: real ones by name, and generated ones as "kind n"."""
+
+import random
+from functools import cache
+
+import numpy as np
+from scipy import sparse
+
+from devtools.data import network
+from devtools.numba_cache import ROOT
+from skgraph import Graph, giant_component
+
+
+def _scale_free(n, edges_per_node):
+    import igraph
+
+    random.seed(0)  # igraph draws from Python's generator
+    return np.array(igraph.Graph.Barabasi(n, edges_per_node).get_edgelist())
+
+
+def _grid(n):
+    cells = np.arange(n).reshape(round(n**0.5), -1)
+    across, down = (np.stack([c[:, :-1], c[:, 1:]], -1).reshape(-1, 2) for c in (cells, cells.T))
+    return np.vstack([across, down])
+
+
+def _roads(n):
+    """A grid that has lost a third of its edges, with its nodes in random order."""
+    rng, edges = np.random.default_rng(0), _grid(n)
+    return rng.permutation(n)[edges[rng.random(len(edges)) < 0.65]]
+
+
+GENERATORS = {
+    "scale-free": lambda n: _scale_free(n, 10 if n >= 100_000 else 5),
+    "grid": _grid,
+    "roads": _roads,
+}
+
+
+def generated_edges(name):
+    kind, n = name.split()
+    return GENERATORS[kind](int(n.replace(",", "")))
+
+
+@cache
+def graph_named(name):
+    if name.split()[0] not in GENERATORS:
+        return network(name)
+    stored = ROOT / ".cache" / f"{name}.npy"  # so that generating does not count as peak memory
+    if not stored.exists():
+        stored.parent.mkdir(exist_ok=True)
+        np.save(stored, generated_edges(name))
+    edges = np.load(stored)
+    graph = Graph.from_edges(edges, nodes=range(edges.max() + 1))
+    return giant_component(graph) if name.startswith("roads") else graph
+
+
+def edge_positions(graph):
+    upper = sparse.triu(graph.adjacency)
+    return np.column_stack([upper.row, upper.col]).astype(np.int64)
+
+
+@cache
+def igraph_named(name):
+    import igraph
+
+    graph = graph_named(name)
+    return igraph.Graph(graph.n_nodes, edge_positions(graph))
+
+
+@cache
+def networkit_named(name):
+    import networkit
+
+    graph = graph_named(name)
+    result = networkit.Graph(graph.n_nodes)
+    result.addEdges(tuple(np.ascontiguousarray(edge_positions(graph).T)))
+    return result
+
+
+@cache
+def rustworkx_named(name):
+    import rustworkx
+
+    graph, result = graph_named(name), rustworkx.PyGraph()
+    result.add_nodes_from(range(graph.n_nodes))
+    result.add_edges_from_no_data(list(map(tuple, edge_positions(graph).tolist())))
+    return result
+
+
+@cache
+def networkx_named(name):
+    return graph_named(name).to_networkx()

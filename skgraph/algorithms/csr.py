@@ -1,0 +1,45 @@
+"""The bare structure that the loops walk."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from skgraph.graph.store import Store, frozen
+from skgraph.graph.values import Array
+
+
+class Csr(NamedTuple):
+    """Read-only and unsigned: one compiled signature, and no tests for negative indices."""
+
+    indptr: Array  # uint64
+    indices: Array  # uint32
+
+    @classmethod
+    def of(cls, indptr: Array, indices: Array) -> "Csr":
+        return cls(_unsigned(indptr, np.uint64), _unsigned(indices, np.uint32))
+
+    @classmethod
+    def of_store(cls, store: Store) -> "Csr":
+        return cls.of(store.indptr, store.targets())
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.indptr) - 1
+
+    def degrees(self) -> Array:
+        return np.diff(self.indptr).view(np.int64)
+
+    def sources(self) -> Array:
+        return np.repeat(np.arange(self.n_nodes, dtype=np.uint32), self.degrees())
+
+    def matrix(self, data: Array | None = None) -> sparse.csr_array:
+        data = np.ones(len(self.indices), dtype=bool) if data is None else data
+        index = np.int32 if len(data) < 2**31 else np.int64
+        parts = data, self.indices.view(np.int32), self.indptr.astype(index)
+        return sparse.csr_array(parts, shape=(self.n_nodes,) * 2)
+
+
+def _unsigned(array: Array, dtype: type) -> Array:
+    same_size = array.itemsize == np.dtype(dtype).itemsize
+    return frozen(array.view(dtype) if same_size else array.astype(dtype))

@@ -1,0 +1,1 @@
+"""Exact counts of graphlets and their orbits, on up to five nodes."""

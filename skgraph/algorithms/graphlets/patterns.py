@@ -1,0 +1,170 @@
+"""For each orbit, a count of its pattern around each node that is cheap because it is loose.
+
+A loose count lets nodes of the pattern coincide and ignores extra edges. So it is some fixed
+linear combination of the induced counts of that orbit, denser ones and smaller ones, and
+`orbits.py` finds which. No correction terms are needed here.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from skgraph.algorithms.compiled import compiled
+from skgraph.algorithms.graphlets.catalog import N_ORBITS
+from skgraph.algorithms.graphlets.cliques import count_cliques
+from skgraph.algorithms.graphlets.cycles import five_cycles, four_cycles, lower_wedges
+from skgraph.algorithms.graphlets.pairs import pair_costs, pair_patterns
+from skgraph.algorithms.graphlets.ranked import RankedGraph
+from skgraph.algorithms.triangles import Triangles
+from skgraph.algorithms.work import Runner
+from skgraph.graph.values import Array
+
+_ADVICE = "Count smaller graphlets"
+
+
+class Patterns:
+    """Finds the cyclic patterns once. `counts` then hangs trees on them, in any number type."""
+
+    def __init__(self, graph: RankedGraph, max_size: int, runner: Runner) -> None:
+        self.graph, self.max_size = graph, max_size
+        self.found: dict[int, Array] = {}
+        triangles = Triangles(graph.up, runner, _ADVICE)
+        runner.announce(triangles.cost * (1 + triangles.longest / 128), "Counting cliques", _ADVICE)
+        if max_size == 5:
+            # Triangles alone tell what the rest will cost.
+            costs = pair_costs(graph, count_cliques(graph, triangles, 3)[0])
+            total = costs.sum() + 10 * lower_wedges(graph).sum()
+            runner.announce(total, "Counting graphlets of five nodes", _ADVICE)
+        self.triangles, self.cliques, self.fives = count_cliques(graph, triangles, max_size)
+        if max_size == 3:
+            return
+        self.cycles = four_cycles(graph, runner)
+        if max_size == 4:
+            self.found[12] = self._over_opposite_edges(triangles, [self.triangles])[0]
+            return
+        self.found |= pair_patterns(graph, triangles, self.triangles, costs, runner)
+        self.found[34] = five_cycles(graph, triangles, runner)
+        self._find_triangle_chains(triangles)
+
+    def _over_opposite_edges(self, triangles: Triangles, values: list[Array]) -> Array:
+        """For each node, sums of edge values over the far sides of its triangles."""
+        graph, table = self.graph, np.column_stack(values)
+        return triangles.total(
+            (len(graph.degrees), len(values)),
+            lambda chunk, totals: _add_opposite(chunk, graph.low, graph.up.indices, table, totals),
+        ).T
+
+    def _find_triangle_chains(self, triangles: Triangles) -> None:
+        graph, t = self.graph, self.triangles
+        low, high, degrees = graph.low, graph.up.indices, graph.degrees
+        self.tip_degrees, self.beside_low, self.beside_high = triangles.total(
+            (3, len(low)), lambda chunk, totals: _add_beside(chunk, low, high, degrees, t, totals)
+        )
+        on_far_side = {
+            12: t,
+            25: degrees[low] * degrees[high],
+            40: t * (degrees[low] + degrees[high]),
+            46: self.tip_degrees,
+            52: self.cycles,
+            54: t * t,
+            59: self.beside_low + self.beside_high,
+            65: self.cliques,
+        }
+        self.found.update(
+            zip(on_far_side, self._over_opposite_edges(triangles, [*on_far_side.values()]))
+        )
+
+    def counts(self, dtype: type) -> Array:
+        """Loose counts of shape (n_orbits, n_nodes). Unsigned integers wrap, exactly."""
+        graph = self.graph
+        x: Array = np.zeros((N_ORBITS[self.max_size], len(graph.degrees)), dtype=dtype)
+        ones: Array = np.ones(x.shape[1], dtype=dtype)
+
+        def summing(up: Array, down: Array | None = None) -> Callable[..., Array]:
+            """f ↦ Σ weight(v, u) f(u) over v's neighbours u. `down` is for u below v."""
+            weights: list[Array] = [
+                (up if side is None else side).astype(dtype) for side in (up, down)
+            ]
+            return lambda values=ones: _sum_neighbors(
+                *graph.up, *weights, values, np.zeros_like(ones)
+            )
+
+        for orbit, found in self.found.items():
+            x[orbit] = found
+        t = self.triangles.astype(dtype)
+        neighbors, by_triangles = summing(np.ones_like(t)), summing(t)
+        x[0] = graph.degrees
+        d = x[0]
+        x[1], x[2], x[3] = neighbors(d), d * d, by_triangles()
+        if self.max_size == 3:
+            return x
+
+        by_cycles, by_diamonds, by_cliques = (
+            summing(self.cycles),
+            summing(t * t),
+            summing(self.cliques),
+        )
+        x[[4, 6, 9]] = [neighbors(x[orbit]) for orbit in (1, 2, 3)]
+        x[[5, 7, 11]] = d * x[1:4]
+        x[8], x[10], x[13], x[14] = by_cycles(), by_triangles(d), by_diamonds(), by_cliques()
+        if self.max_size == 4:
+            return x
+
+        # A pendant edge on each orbit of four nodes: its free end, and the end that is attached.
+        x[[15, 19, 18, 22, 35, 27, 24, 31, 45, 39, 56]] = [neighbors(row) for row in x[4:15]]
+        x[[16, 21, 20, 23, 38, 28, 26, 33, 47, 42, 58]] = d * x[4:15]
+        x[17], x[30], x[44] = x[1] * x[1], x[1] * x[3], x[3] * x[3]
+        x[29], x[32], x[43] = by_triangles(x[1]), by_triangles(x[2]), by_triangles(x[3])
+        x[37], x[41], x[57] = by_cycles(d), by_diamonds(d), by_cliques(d)
+        # A triangle on an edge of a smaller pattern.
+        for orbit, base in (
+            (48, self.tip_degrees),
+            (53, self.cycles),
+            (55, t * t),
+            (67, self.cliques),
+        ):
+            x[orbit] = summing(t * base.astype(dtype))()
+        low, high = t * self.beside_low.astype(dtype), t * self.beside_high.astype(dtype)
+        x[60], x[61], x[72] = summing(high, low)(), summing(low, high)(), summing(self.fives)()
+        return x
+
+
+@compiled
+def _sum_neighbors(
+    starts: Array, up: Array, upward: Array, downward: Array, values: Array, sums: Array
+) -> Array:
+    for node in range(len(values)):
+        total, own = sums[node], values[node]
+        for edge in range(starts[node], starts[node + 1]):
+            total += upward[edge] * values[up[edge]]
+            sums[up[edge]] += downward[edge] * own
+        sums[node] = total
+    return sums
+
+
+@compiled
+def _add_opposite(triangles: Array, low: Array, high: Array, values: Array, totals: Array) -> None:
+    for row in range(len(triangles)):
+        ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
+        r, a, b = low[ra], high[ra], high[rb]
+        for column in range(values.shape[1]):
+            totals[r, column] += values[ab, column]
+            totals[a, column] += values[rb, column]
+            totals[b, column] += values[ra, column]
+
+
+@compiled
+def _add_beside(
+    triangles: Array, low: Array, high: Array, degrees: Array, counts: Array, totals: Array
+) -> None:
+    """Over an edge's triangles: the tips' degrees, and the triangles on the sides at each end."""
+    for row in range(len(triangles)):
+        ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
+        for edge, tip, at_low, at_high in (
+            (ra, high[rb], rb, ab),
+            (rb, high[ra], ra, ab),
+            (ab, low[ra], ra, rb),
+        ):
+            totals[0, edge] += degrees[tip]
+            totals[1, edge] += counts[at_low]
+            totals[2, edge] += counts[at_high]

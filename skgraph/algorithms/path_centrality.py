@@ -1,0 +1,71 @@
+"""Closeness, harmonic and betweenness centrality, from one traversal."""
+
+import numpy as np
+
+from skgraph.algorithms.bfs import WIDTH, nearby_order
+from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.path_sums import DEPENDENCY, DISTANCE, INVERSE, REACH, path_sums
+from skgraph.algorithms.work import BATCH_COST, Runner, balanced_ranges
+from skgraph.graph.store import offsets_of
+from skgraph.graph.values import Array
+
+
+def path_centralities(
+    graph: Csr,
+    lengths: Array | None,
+    components: Array,
+    *,
+    betweenness: bool,
+    n_sources: int | None,
+    seed: int,
+    runner: Runner,
+) -> dict[str, Array]:
+    """Normalised as in networkx. Distances lead to a node. `components` numbers the weak ones."""
+    n_nodes = graph.n_nodes
+    sizes = np.bincount(components)
+    sources, scale = _choose_sources(components, sizes, n_sources, seed)
+    is_bitwise = lengths is None and not betweenness
+    per_node, per_arc = (2, 0.25) if is_bitwise else (10, 2) if lengths is None else (80, 4)
+    slowdown = max(1, (n_nodes / 1e5) ** 0.5)  # once a search no longer fits the cache
+    cost = slowdown * (per_node * sizes + per_arc * np.bincount(components, graph.degrees()))
+    runner.announce(
+        cost[components[sources]].sum(),
+        f"{'Betweenness' if betweenness else 'Closeness'} from {len(sources):,} sources",
+        "Choose cheaper features (degree, clustering, core_number, pagerank, eigenvector), "
+        "estimate it from a sample with n_sources=1000",
+    )
+    group = WIDTH if is_bitwise else 1
+    if is_bitwise:
+        sources = nearby_order(graph, sources)
+    group_costs = np.bincount(np.arange(len(sources)) // group, cost[components[sources]])
+    # Each block returns an array over all nodes, so it has to be worth that.
+    blocks = balanced_ranges(group_costs, max(8 * BATCH_COST, 300 * n_nodes))
+    tasks = [(*graph, lengths, sources[group * a : group * b], betweenness) for a, b in blocks]
+    sums = np.zeros((n_nodes, 4))
+    for part in runner.map(path_sums, tasks, "shortest paths"):
+        sums += part
+    sums *= scale[:, None]
+    reach, distance = sums[:, REACH], sums[:, DISTANCE] * (n_nodes - 1)
+    result = {
+        "closeness": np.divide(reach**2, distance, out=np.zeros(n_nodes), where=distance > 0),
+        "harmonic": sums[:, INVERSE].copy(),
+    }
+    if betweenness:
+        result["betweenness"] = sums[:, DEPENDENCY] / max((n_nodes - 1) * (n_nodes - 2), 1)
+    return result
+
+
+def _choose_sources(
+    components: Array, sizes: Array, n_sources: int | None, seed: int
+) -> tuple[Array, Array]:
+    """Up to `n_sources` nodes of each component, and what scales each node's sums up to all."""
+    n_nodes = len(components)
+    if n_sources is None:
+        return np.arange(n_nodes, dtype=np.uint32), np.ones(n_nodes)
+    shuffled = np.random.default_rng(seed).permutation(n_nodes)
+    shuffled = shuffled[np.argsort(components[shuffled], kind="stable")]
+    is_source = np.zeros(n_nodes, dtype=bool)
+    is_source[shuffled] = np.arange(n_nodes) - np.repeat(offsets_of(sizes)[:-1], sizes) < n_sources
+    others = np.minimum(sizes, n_sources)[components] - is_source
+    scale = (sizes[components] - 1) / np.maximum(others, 1)
+    return np.flatnonzero(is_source).astype(np.uint32), scale

@@ -1,0 +1,55 @@
+"""A sparse matrix times a vector, on several threads."""
+
+import numpy as np
+from scipy import sparse
+
+from skgraph.algorithms.compiled import compiled
+from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.work import BATCH_COST, Runner, balanced_ranges
+from skgraph.graph.store import frozen
+from skgraph.graph.values import Array
+
+
+class Matrix:
+    """A nonnegative square matrix. Without `weights` its entries are ones, and are not stored."""
+
+    def __init__(self, graph: Csr, weights: Array | None, symmetric: bool, runner: Runner) -> None:
+        self.graph, self.weights, self.symmetric, self.runner = graph, weights, symmetric, runner
+        self.size = graph.n_nodes
+        self._ranges = balanced_ranges(graph.degrees() + 5, BATCH_COST / 2)
+
+    def __matmul__(self, vector: Array) -> Array:
+        product = np.empty(self.size)
+        weights = frozen(np.empty(0) if self.weights is None else self.weights)
+        self.runner.fill(
+            lambda start, stop: _multiply(*self.graph, weights, vector, start, stop, product),
+            self._ranges,
+        )
+        return product
+
+    def to_scipy(self) -> sparse.csr_array:
+        """A writable copy, with parallel arcs added up and no stored zeros."""
+        matrix = self.graph.matrix(self.weights).astype(np.float64, copy=True)
+        matrix.sum_duplicates()
+        matrix.eliminate_zeros()
+        return matrix
+
+
+@compiled
+def _multiply(
+    indptr: Array, indices: Array, weights: Array, vector: Array, start: int, stop: int, out: Array
+) -> None:
+    for row in range(start, stop):
+        total = 0.0
+        for arc in range(indptr[row], indptr[row + 1]):
+            total += weights[arc] * vector[indices[arc]] if len(weights) else vector[indices[arc]]
+        out[row] = total
+
+
+@compiled
+def dot(first: Array, second: Array) -> float:
+    """Not BLAS's, whose threads go on spinning and slow the next product."""
+    total = 0.0
+    for position in range(len(first)):
+        total += first[position] * second[position]
+    return total

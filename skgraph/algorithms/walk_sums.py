@@ -1,0 +1,83 @@
+"""PageRank and Katz centrality: sums over the walks that end at each node.
+
+Matrices here have a row for each arc's target, so that a product moves mass along the arcs.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import spsolve
+
+from skgraph.algorithms.products import Matrix, dot
+from skgraph.graph.values import Array
+
+_TOLERANCE = 1e-11
+_MAX_STEPS = 5000
+
+
+def pagerank(matrix: Matrix, out_strength: Array, damping: float) -> Array:
+    """A walker at a dead end jumps anywhere, which only rescales the sum Σ (damping P)ᵏ 1."""
+    size = matrix.size
+    strength = np.where(out_strength > 0, out_strength, 1)
+    if matrix.symmetric:
+        # (D − damping A) y = 1 is positive definite, and the sum is D y.
+        ranks = _conjugate_gradients(matrix, strength, damping) * strength
+        return ranks / ranks.sum()
+    ranks, share = np.full(size, 1 / size), damping / strength
+    while True:
+        moved = matrix @ (ranks * share)
+        moved += (1 - moved.sum()) / size
+        change, ranks = np.abs(moved - ranks).sum(), moved
+        if change < _TOLERANCE:
+            return ranks
+
+
+def katz(matrix: Matrix, alpha: float) -> Array:
+    """Σ (alpha A)ᵏ 1 at unit length. `alpha` is below 1 / λ."""
+    ones = np.ones(matrix.size)
+    if matrix.symmetric:
+        sums = _conjugate_gradients(matrix, ones, alpha)
+    else:
+        sums = walk_sum(lambda x: alpha * (matrix @ x), lambda: alpha * matrix.to_scipy(), ones)
+    return unit_length(sums)
+
+
+def unit_length(vector: Array) -> Array:
+    vector = vector / vector.max()
+    return vector / np.sqrt(dot(vector, vector))
+
+
+def walk_sum(
+    step: Callable[[Array], Array], as_matrix: Callable[[], sparse.csr_array], start: Array
+) -> Array:
+    """Σ Mᵏ start, for a nonnegative M of spectral radius below 1. Zeros stay exact."""
+    total, term = start.copy(), start
+    for _ in range(_MAX_STEPS):
+        with np.errstate(over="ignore", invalid="ignore"):
+            term = step(term)
+            total += term
+        if not np.isfinite(total).all():
+            raise OverflowError("The weighted number of walks is beyond floating point.")
+        if np.all(term <= _TOLERANCE / 100 * total):
+            return total
+    return np.abs(spsolve((sparse.eye_array(len(start)) - as_matrix()).tocsc(), start))
+
+
+def _conjugate_gradients(matrix: Matrix, diagonal: Array, factor: float) -> Array:
+    """Solve (diagonal − factor A) x = 1. scipy's would call BLAS between our threaded products."""
+    solution, residual = np.zeros(matrix.size), np.ones(matrix.size)
+    direction = residual / diagonal
+    energy = dot(residual, direction)
+    while np.abs(residual).max() > _TOLERANCE * 10:
+        image = matrix @ direction
+        image *= -factor
+        image += diagonal * direction
+        length = energy / dot(direction, image)
+        solution += length * direction
+        residual -= length * image
+        scaled = residual / diagonal
+        energy, before = dot(residual, scaled), energy
+        direction *= energy / before
+        direction += scaled
+    return solution

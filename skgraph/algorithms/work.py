@@ -1,0 +1,65 @@
+"""What an algorithm may ask of whoever runs it. The runner here does it all on one thread."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from skgraph.graph.values import Array
+
+T = TypeVar("T")
+Range = tuple[int, int]
+
+# Costs are in nanoseconds, roughly. Batches of this cost hide Python's overhead.
+BATCH_COST = 4e6
+
+
+class Runner:
+    def fill(
+        self, fill: Callable[[int, int], None], ranges: Sequence[Range], stage: str = ""
+    ) -> None:
+        """Call ``fill(start, stop)``, which writes into shared arrays, for each range."""
+        for start, stop in ranges:
+            fill(start, stop)
+
+    def map(
+        self, function: Callable[..., T], tasks: Sequence[tuple[Any, ...]], stage: str = ""
+    ) -> Iterator[T]:
+        """``function(*task)`` for each task, in order. They may run in other processes."""
+        return (function(*task) for task in tasks)
+
+    def announce(self, cost: float, job: str, advice: str) -> None:
+        """Say what a job will cost before starting it, so that it can be refused."""
+
+
+class PerThread(Generic[T]):
+    """Scratch or totals that each thread makes for itself on first use."""
+
+    def __init__(self, make: Callable[[], T]) -> None:
+        self._make = make
+        self._made: dict[int, T] = {}
+
+    def get(self) -> T:
+        thread = threading.get_ident()
+        if thread not in self._made:
+            self._made[thread] = self._make()
+        return self._made[thread]
+
+    def all(self) -> list[T]:
+        return list(self._made.values()) or [self._make()]
+
+
+def even_ranges(size: int, n_parts: float) -> list[Range]:
+    """About `n_parts` consecutive ranges that cover 0 … size."""
+    n_parts = int(min(max(n_parts, 1), max(size, 1)))
+    return list(pairwise(size * part // n_parts for part in range(n_parts + 1)))
+
+
+def balanced_ranges(costs: Array, cost_per_part: float = BATCH_COST) -> list[Range]:
+    """Consecutive ranges of items that cost about the same."""
+    if costs.sum() <= cost_per_part:
+        return [(0, len(costs))]
+    parts = (np.cumsum(costs, dtype=np.float64) - costs) // cost_per_part
+    return list(pairwise([0, *(np.flatnonzero(np.diff(parts)) + 1).tolist(), len(costs)]))

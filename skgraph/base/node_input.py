@@ -1,0 +1,54 @@
+"""`X` for estimators whose samples are nodes: ids, a whole graph, or a `Nodes` view."""
+
+from collections.abc import Callable, Mapping, Set
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from skgraph.graph import Graph, GraphCollection
+from skgraph.graph.convert import reader_of
+from skgraph.graph.stored import index_of
+from skgraph.graph.views import Nodes
+
+_USE_NODES = "To cross-validate over the nodes of G, pass Nodes(G) as X."
+
+
+def as_nodes(X: Any, own_graph: Callable[[], Graph | None]) -> Nodes:
+    """`own_graph` gives the graph that bare ids refer to. It is only converted if X has those."""
+    if isinstance(X, Nodes):
+        return X
+    if isinstance(X, GraphCollection):
+        raise ValueError("X is a collection of graphs, but this estimator takes the nodes of one.")
+    shape = _table_shape(X)
+    if shape is None and reader_of(X) is not None and not isinstance(X, Set | list | tuple):
+        return Nodes(X)
+    if isinstance(X, list) and X and isinstance(X[0], Mapping):
+        raise ValueError(f"X is a list of dicts, as slicing a graph or G.nodes gives. {_USE_NODES}")
+    graph = None if sparse.issparse(X) else own_graph()
+    if shape is not None and (graph is None or not _holds_ids(X, shape, graph)):
+        if shape[0] == shape[1]:
+            return Nodes(X)
+        if shape[1] != 1:
+            raise ValueError(
+                f"X has the shape {shape}: it is neither one column of node ids nor a whole "
+                f"adjacency matrix. {_USE_NODES}"
+            )
+    if graph is None:
+        raise ValueError(
+            "X is not a graph, and there is no graph to look its ids up in. Pass graph=G to the "
+            "estimator, or Nodes(G, ids) as X."
+        )
+    return Nodes(graph, X)
+
+
+def _table_shape(X: Any) -> tuple[int, int] | None:
+    if isinstance(X, list) and X and isinstance(X[0], list | np.ndarray):
+        return len(X), len(X[0])
+    return X.shape if not isinstance(X, Graph) and len(getattr(X, "shape", ())) == 2 else None
+
+
+def _holds_ids(X: Any, shape: tuple[int, int], graph: Graph) -> bool:
+    """One column, or rows that are the tuple ids of a grid."""
+    is_whole_matrix = shape == (graph.n_nodes,) * 2
+    return shape[1] == 1 or (not is_whole_matrix and shape[1] <= 3 and index_of(graph).has_tuples)

@@ -1,0 +1,134 @@
+"""What node estimators share: compute a table for the whole graph once, then look rows up."""
+
+from abc import ABCMeta, abstractmethod
+from collections.abc import Callable
+from copy import copy
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted, check_memory
+
+from skgraph.base.graph_input import GraphTransformer
+from skgraph.base.node_input import as_nodes
+from skgraph.base.parameters import check_option
+from skgraph.graph import Graph, as_graph
+from skgraph.graph.lookup import UNKNOWN
+from skgraph.graph.stored import index_of
+from skgraph.graph.values import Array, object_array
+from skgraph.graph.views import Nodes
+
+T = TypeVar("T")
+
+_CACHE_VERSION = 1  # raise it when a feature's values change
+
+
+class NodeTransformer(GraphTransformer, metaclass=ABCMeta):
+    """An inductive one: a graph that `fit` did not see gets a table of its own."""
+
+    graph: Any
+    handle_unknown: str
+    memory: Any
+    features_: Array
+    feature_names_: Array
+    graph_: Graph
+    graph_source_: Any  # the `graph` parameter that `graph_` was converted from, if any
+
+    @abstractmethod
+    def _table(self, graph: Graph) -> tuple[Array, list[str]]:
+        """One row for each node of the graph, and the names of the columns."""
+
+    def _learn(self, graph: Graph) -> None:
+        """Set the fitted state that `_table` needs, if any."""
+
+    def _check_parameters(self) -> None:
+        check_option(self.handle_unknown, "handle_unknown", ("error", "zero"))
+
+    def fit(self, X: Any = None, y: Any = None) -> Self:
+        """Compute the features of all nodes of the graph. `y` is ignored.
+
+        `X` is ids of nodes of `graph`, a whole graph, or a `Nodes` view.
+        """
+        self._fit(X)
+        return self
+
+    def fit_transform(self, X: Any = None, y: Any = None) -> Array:
+        """`fit`, and one row for each node of `X`."""
+        return self._rows(self._fit(X), self.features_)
+
+    def transform(self, X: Any) -> Array:
+        """One row for each node of `X`, in its order."""
+        check_is_fitted(self, "features_")
+        self._check_parameters()
+        nodes = self._nodes(X, self._current_graph)
+        if nodes.graph == self.graph_:
+            return self._rows(nodes, self.features_)
+        table, names = self._table(nodes.graph)
+        if names != list(self.feature_names_):
+            raise ValueError(
+                f"This graph gives the columns {names}, but the training graph gave "
+                f"{list(self.feature_names_)}."
+            )
+        return self._rows(nodes, table)
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """One name a column."""
+        check_is_fitted(self, "features_")
+        return self.feature_names_.copy()
+
+    def __sklearn_clone__(self) -> Self:
+        # We never change the graph, and copying a networkx one costs more than most features.
+        bare = copy(self)
+        bare.graph = None
+        twin = super(NodeTransformer, bare).__sklearn_clone__()
+        twin.graph = self.graph
+        return twin
+
+    def _fit(self, X: Any) -> Nodes:
+        self._check_parameters()
+        if X is None and self.graph is None:
+            raise ValueError("There is no graph. Pass graph=G to the estimator, or a graph as X.")
+        converted = []
+
+        def own_graph() -> Graph | None:
+            converted.append(None if self.graph is None else as_graph(self.graph))
+            return converted[0]
+
+        nodes = self._nodes(Nodes(own_graph()) if X is None else X, own_graph)
+        # Fitted on a copy, so that an interrupted fit leaves the earlier one whole.
+        fitted = copy(self)
+        fitted._learn(nodes.graph)
+        fitted.features_, names = fitted._table(nodes.graph)
+        fitted.feature_names_, fitted.graph_ = object_array(names), nodes.graph
+        fitted.graph_source_ = self.graph if converted and converted[0] is nodes.graph else None
+        self.__dict__.update(fitted.__dict__)
+        return nodes
+
+    def _current_graph(self) -> Graph:
+        """The graph that bare ids refer to: `graph`, even if it was set after the fit."""
+        is_fitted_one = self.graph is None or self.graph is self.graph_source_
+        return self.graph_ if is_fitted_one else as_graph(self.graph)
+
+    def _nodes(self, X: Any, own_graph: Callable[[], Graph | None]) -> Nodes:
+        nodes = as_nodes(X, own_graph)
+        if self.handle_unknown == "error":
+            advice = ' For a row of zeros, pass handle_unknown="zero".'
+            index_of(nodes.graph).refuse_unknown(nodes.ids, nodes.positions, "X", advice)
+        return nodes
+
+    def _rows(self, nodes: Nodes, table: Array) -> Array:
+        if not len(table):
+            return np.zeros((len(nodes), table.shape[1]), dtype=table.dtype)
+        rows = table.take(nodes.positions, axis=0)
+        rows[nodes.positions == UNKNOWN] = 0
+        return rows
+
+    def _cached(self, graph: Graph, key: tuple[Any, ...], compute: Callable[[], T]) -> T:
+        """`compute()`, through `memory`. `key` holds all that it depends on beside the graph."""
+        if self.memory is None:
+            return compute()
+        cached = check_memory(self.memory).cache(_call, ignore=["compute"])
+        return cached((_CACHE_VERSION, graph.fingerprint, *key), compute)
+
+
+def _call(key: tuple[Any, ...], compute: Callable[[], T]) -> T:
+    return compute()

@@ -1,0 +1,205 @@
+"""Centralities and other structural measures as columns."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from skgraph.algorithms.graphlets.catalog import N_ORBITS
+from skgraph.base.node_transformer import NodeTransformer
+from skgraph.base.parallel import EstimatorRunner
+from skgraph.base.parameters import check_integer, check_option, check_real
+from skgraph.graph import Graph
+from skgraph.graph.node_data import as_attribute_block, in_node_order
+from skgraph.graph.requirements import DISTANCES
+from skgraph.graph.store import the_graph
+from skgraph.graph.stored import store_of
+from skgraph.graph.values import Array
+from skgraph.nodes.measures import FEATURES, Measures
+
+# Computed first, since they may be refused for their cost.
+_COSTLY = ("betweenness", "closeness", "harmonic", "graphlets")
+
+
+class NodeFeatureTransformer(NodeTransformer):
+    """Structural features of nodes, equal to networkx's where it defines them.
+
+    `X` is ids of nodes of `graph`, a whole graph, or a `Nodes` view.
+
+    Parameters
+    ----------
+    graph : graph, optional
+        The graph that ids in `X` refer to.
+    features : sequence of names or callables
+        "degree", "in_degree", "out_degree", "strength", "in_strength", "out_strength",
+        "triangles", "clustering", "core_number", "component_size", "eigenvector", "pagerank",
+        "katz", "closeness", "harmonic", "betweenness", and the blocks "graphlets" and
+        "attributes". A callable, or a (name, callable) pair, gets the `Graph` and returns a dict
+        by id, or an array with one value or row for each node.
+    distance : {"hops", "weight", "inverse_weight"}, default="hops"
+        An edge's length in shortest paths: 1, its weight, or 1 / weight.
+    n_sources : int, optional
+        Estimate closeness, harmonic and betweenness from this many random sources in each
+        component. By default they are exact.
+    damping : float, default=0.85
+        PageRank's probability of following an edge.
+    katz_alpha : float or "auto", default="auto"
+        Katz's attenuation. "auto" is 0.1, or 0.9 / λ if that is smaller.
+    graphlet_size : {3, 4, 5}, default=4
+        "graphlets" has 4, 15 or 73 columns.
+    handle_unknown : {"error", "zero"}, default="error"
+        What an id that is not in the graph gets.
+    max_hours : float or None, default=1
+        Refuse a job that is estimated to take longer.
+    memory : path or joblib.Memory, optional
+        Share each computed feature between folds, candidates and runs.
+    n_jobs, verbose, random_state
+        As in scikit-learn. Only `n_sources` draws random numbers.
+
+    Attributes
+    ----------
+    graph_ : Graph
+    features_ : ndarray of shape (n_nodes, n_columns)
+        The features of all nodes of `graph_`.
+
+    Examples
+    --------
+    >>> path = Graph.from_edges([("a", "b"), ("b", "c")])
+    >>> NodeFeatureTransformer(path, features=["degree", "betweenness"]).fit_transform(["b", "a"])
+    array([[2., 1.],
+           [1., 0.]])
+    """
+
+    __module__ = "skgraph"
+
+    def __init__(
+        self,
+        graph: Any = None,
+        *,
+        features: Sequence[Any] = (
+            "degree",
+            "clustering",
+            "eigenvector",
+            "closeness",
+            "betweenness",
+        ),
+        distance: str = "hops",
+        n_sources: int | None = None,
+        damping: float = 0.85,
+        katz_alpha: float | str = "auto",
+        graphlet_size: int = 4,
+        handle_unknown: str = "error",
+        max_hours: float | None = 1,
+        memory: Any = None,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+        random_state: Any = None,
+    ) -> None:
+        self.graph = graph
+        self.features = features
+        self.distance = distance
+        self.n_sources = n_sources
+        self.damping = damping
+        self.katz_alpha = katz_alpha
+        self.graphlet_size = graphlet_size
+        self.handle_unknown = handle_unknown
+        self.max_hours = max_hours
+        self.memory = memory
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        _named_features(self.features)
+        check_option(self.distance, "distance", DISTANCES)
+        check_option(self.graphlet_size, "graphlet_size", (3, 4, 5))
+        check_real(self.damping, "damping", 0, 0.9999)
+        if self.n_sources is not None:
+            check_integer(self.n_sources, "n_sources", 2)
+        if self.katz_alpha != "auto":
+            check_real(self.katz_alpha, "katz_alpha", 0)
+
+    def _learn(self, graph: Graph) -> None:
+        self.seed_ = (
+            check_random_state(self.random_state).randint(2**31 - 1) if self.n_sources else 0
+        )
+
+    def _table(self, graph: Graph) -> tuple[Array, list[str]]:
+        features, store = _named_features(self.features), store_of(graph)
+        measures = Measures(
+            store,
+            EstimatorRunner(self),
+            with_betweenness="betweenness" in features and features["betweenness"] is None,
+            distance=self.distance,
+            n_sources=self.n_sources,
+            seed=self.seed_,
+            damping=self.damping,
+            katz_alpha=self.katz_alpha,
+            graphlet_size=self.graphlet_size,
+        )
+        blocks = {}
+        for name in sorted(features, key=lambda name: name not in _COSTLY):
+            if (function := features[name]) is not None:
+                values = in_node_order(function(graph), store, f"The feature {name!r}")
+            elif not graph.n_nodes:
+                values = np.empty((0, self._width_without_nodes(name, graph)))
+            else:
+                compute, settings = FEATURES[name]
+                key = name, *(getattr(measures, setting) for setting in settings)
+                values = self._cached(graph, key, partial(compute, measures))
+            blocks[name] = as_attribute_block(values, store.node_place(the_graph))
+        names = [
+            column
+            for name in features
+            for column in _column_names(name, blocks[name].shape[1], store.attribute_names)
+        ]
+        return np.hstack([blocks[name] for name in features]), names
+
+    def _width_without_nodes(self, name: str, graph: Graph) -> int:
+        if name == "attributes":
+            return 0 if graph.node_attributes is None else graph.node_attributes.shape[1]
+        return N_ORBITS[self.graphlet_size] if name == "graphlets" else 1
+
+
+def _named_features(features: Any) -> Mapping[str, Callable[[Graph], Any] | None]:
+    """Each feature's name, and its function if that is the user's own."""
+    if isinstance(features, str) or callable(features):
+        features = [features]
+    if (
+        isinstance(features, set | frozenset)
+        or not hasattr(features, "__len__")
+        or not len(features)
+    ):
+        raise ValueError(f"features must be a list of one or more features, not {features!r}.")
+    named: list[tuple[str, Any]] = []
+    for position, feature in enumerate(features):
+        if callable(feature):
+            name = getattr(feature, "__name__", "")
+            named.append((name if name.isidentifier() else f"feature{position}", feature))
+        elif isinstance(feature, tuple | list) and len(feature) == 2 and callable(feature[1]):
+            named.append((str(feature[0]), feature[1]))
+        elif isinstance(feature, str) and feature in FEATURES:
+            named.append((str(feature), None))
+        else:
+            raise ValueError(
+                f"Unknown feature {feature!r}. Choose from {list(FEATURES)}, or pass a callable."
+            )
+    name, count = Counter(name for name, _ in named).most_common(1)[0]
+    if count > 1:
+        raise ValueError(f"features names {name!r} {count} times.")
+    return dict(named)
+
+
+def _column_names(name: str, width: int, attribute_names: tuple[Any, ...]) -> list[str]:
+    if name == "attributes" and len(attribute_names) == width:
+        return [f"attribute_{column}" for column in attribute_names]
+    prefix = {"graphlets": "orbit", "attributes": "attribute"}.get(name, name)
+    return (
+        [name]
+        if width == 1 and prefix == name
+        else [f"{prefix}_{column}" for column in range(width)]
+    )

@@ -1,0 +1,165 @@
+"""The named node features. Each is a function of a `Measures`, which holds what they share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from skgraph.algorithms.cores import core_numbers
+from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.graphlets.orbits import orbit_counts
+from skgraph.algorithms.path_centrality import path_centralities
+from skgraph.algorithms.perron import eigenvector_centrality, spectral_radius
+from skgraph.algorithms.products import Matrix
+from skgraph.algorithms.triangles import triangles_at_nodes
+from skgraph.algorithms.walk_sums import katz, pagerank
+from skgraph.algorithms.work import Runner
+from skgraph.graph.facts import component_labels
+from skgraph.graph.requirements import checked_lengths, checked_weights
+from skgraph.graph.store import Store, the_graph
+from skgraph.graph.structure import (
+    both_ways,
+    degrees,
+    reversed_arcs,
+    row_sums,
+    shortest_arcs,
+    simplified,
+    undirected_simple,
+)
+from skgraph.graph.values import Array
+
+
+@dataclass
+class Measures:
+    store: Store
+    runner: Runner
+    with_betweenness: bool
+    distance: str
+    n_sources: int | None
+    seed: int
+    damping: float
+    katz_alpha: float | str
+    graphlet_size: int
+
+    @property
+    def directed(self) -> bool:
+        return bool(self.store.directed[0])
+
+    @cached_property
+    def simple(self) -> Store:
+        return simplified(self.store.with_columns({}, {}))
+
+    @cached_property
+    def undirected(self) -> Csr:
+        return Csr.of_store(undirected_simple(self.simple))
+
+    @cached_property
+    def both_ways(self) -> Csr:
+        """The simple graph's neighbours in either direction, mutual ones twice."""
+        return Csr.of_store(both_ways(self.simple)) if self.directed else self.undirected
+
+    @cached_property
+    def weights(self) -> Array | None:
+        return checked_weights(self.store, the_graph)
+
+    @cached_property
+    def incoming(self) -> Matrix:
+        """The transposed adjacency matrix."""
+        arcs = {} if self.weights is None else {"weight": self.weights}
+        store = reversed_arcs(self.store.with_columns({}, arcs))
+        return Matrix(Csr.of_store(store), store.arcs.get("weight"), not self.directed, self.runner)
+
+    @cached_property
+    def components(self) -> Array:
+        return component_labels(self.simple)
+
+    @cached_property
+    def triangles(self) -> Array:
+        return triangles_at_nodes(self.undirected, self.runner)
+
+    @cached_property
+    def paths(self) -> dict[str, Array]:
+        store, lengths = self.simple, None
+        if self.distance != "hops":
+            lengths = checked_lengths(
+                self.store, self.distance, the_graph, positive=self.with_betweenness
+            )
+            store, lengths = shortest_arcs(self.store, lengths)
+        return path_centralities(
+            Csr.of_store(store),
+            lengths,
+            self.components,
+            betweenness=self.with_betweenness,
+            n_sources=self.n_sources,
+            seed=self.seed,
+            runner=self.runner,
+        )
+
+
+def _clustering(m: Measures) -> Array:
+    """Closed over possible triangles; for directed graphs, Fagiolo 2007."""
+    total = m.both_ways.degrees()
+    if m.directed:
+        closed = triangles_at_nodes(m.undirected, m.runner, Csr.of_store(m.simple))
+        possible = total * (total - 1) - 2 * (total - m.undirected.degrees())
+    else:
+        closed, possible = m.triangles, total * (total - 1) // 2
+    return closed / np.maximum(possible, 1)
+
+
+def _pagerank(m: Measures) -> Array:
+    return pagerank(m.incoming, row_sums(m.store, m.weights).astype(np.float64), m.damping)
+
+
+def _katz(m: Measures) -> Array:
+    radius = spectral_radius(m.incoming)
+    if isinstance(m.katz_alpha, str):
+        return katz(m.incoming, 0.9 / max(radius, 9))
+    if m.katz_alpha * radius >= 1 - 1e-9:
+        raise ValueError(
+            f"katz_alpha={m.katz_alpha} diverges on this graph: it must be below "
+            f'1/λ = {1 / radius:.6g}. Lower it, or pass katz_alpha="auto".'
+        )
+    return katz(m.incoming, m.katz_alpha)
+
+
+def _attributes(m: Measures) -> Array:
+    if "attributes" not in m.store.nodes:
+        raise ValueError(
+            'The feature "attributes" needs a graph that has some. Name them with '
+            "as_graph(G, node_attributes=[...]), or pass node_attributes= to Graph."
+        )
+    return m.store.nodes["attributes"]
+
+
+class Feature(NamedTuple):
+    compute: Callable[[Measures], Array]
+    settings: tuple[str, ...] = ()  # the fields of Measures that change its values
+
+
+_PATH_SETTINGS = ("distance", "n_sources", "seed")
+
+FEATURES = {
+    "degree": Feature(lambda m: degrees(m.store)),
+    "in_degree": Feature(lambda m: degrees(m.store, "in")),
+    "out_degree": Feature(lambda m: degrees(m.store, "out")),
+    "strength": Feature(lambda m: degrees(m.store, "both", m.weights)),
+    "in_strength": Feature(lambda m: degrees(m.store, "in", m.weights)),
+    "out_strength": Feature(lambda m: degrees(m.store, "out", m.weights)),
+    "triangles": Feature(lambda m: m.triangles),
+    "clustering": Feature(_clustering),
+    "core_number": Feature(lambda m: core_numbers(m.both_ways)),
+    "component_size": Feature(lambda m: np.bincount(m.components)[m.components]),
+    "eigenvector": Feature(lambda m: eigenvector_centrality(m.incoming)),
+    "pagerank": Feature(_pagerank, ("damping",)),
+    "katz": Feature(_katz, ("katz_alpha",)),
+    "closeness": Feature(lambda m: m.paths["closeness"], _PATH_SETTINGS),
+    "harmonic": Feature(lambda m: m.paths["harmonic"], _PATH_SETTINGS),
+    "betweenness": Feature(lambda m: m.paths["betweenness"], _PATH_SETTINGS),
+    "graphlets": Feature(
+        lambda m: orbit_counts(m.undirected, m.graphlet_size, m.runner), ("graphlet_size",)
+    ),
+    "attributes": Feature(_attributes),
+}

@@ -2,13 +2,34 @@
 
 from functools import cache, partial
 
+import numpy as np
+
 from benchmarks import THREADS
 from benchmarks.runner import Row
 from devtools.data import tu
 from devtools.peers import grakel_input
-from skgraph import WLKernel
+from skgraph import (
+    BagOfNodes,
+    GraphletDegreeVector,
+    GraphletKernel,
+    RandomWalkKernel,
+    ShortestPathKernel,
+    WLKernel,
+    WLOptimalAssignmentKernel,
+)
 
 WL = partial(WLKernel, n_iter=5, use_edge_labels=False, normalize=False, n_jobs=THREADS)
+RAW = {"normalize": False, "n_jobs": THREADS}
+ASSIGNMENT = partial(WLOptimalAssignmentKernel, n_iter=5, use_edge_labels=False, **RAW)
+INFINITE_WALKS = partial(RandomWalkKernel, n_steps=None, decay=0.1, **RAW)  # GraKeL's default
+AT_DEFAULTS = {
+    "optimal assignment": WLOptimalAssignmentKernel,
+    "shortest path": ShortestPathKernel,
+    "graphlets, k = 5": partial(GraphletKernel, k=5),
+    "labelled graphlets": partial(GraphletKernel, initial_labels="auto"),
+    "random walk": RandomWalkKernel,
+    "bag of orbits": partial(BagOfNodes, GraphletDegreeVector(log_scale=True)),
+}
 
 
 @cache
@@ -47,6 +68,38 @@ def grakel_networkx(kernel, name):
     return lambda: fresh.fit_transform(graph_from_networkx(graphs, node_labels_tag="label"))
 
 
+def grakel_kernel(class_name, **parameters):
+    import grakel
+
+    return getattr(grakel, class_name)(**parameters)
+
+
+def grakel_side(class_name, name, **parameters):
+    return {
+        "GraKeL": partial(
+            grakel, partial(grakel_kernel, class_name, **parameters), name, dense=True
+        )
+    }
+
+
+def assert_walks_close(ours, theirs, labelled=False):
+    """GraKeL's fast form is approximate, and at step 0 it counts all pairs whatever their labels."""
+    if labelled:
+        step_0 = partial(RandomWalkKernel, n_steps=0, normalize=False)
+        graphs = tu("MUTAG")[0]
+        ours = (
+            ours
+            + step_0(initial_labels="uniform").fit_transform(graphs)
+            - step_0().fit_transform(graphs)
+        )
+    np.testing.assert_allclose(ours, theirs, rtol=0.03)
+
+
+def assert_same_shape(ours, theirs):
+    """GraKeL's graphlet counts are wrong even when exhaustive. Ours are tested by brute force."""
+    assert ours.shape == theirs.shape
+
+
 ROWS = [
     *(
         Row(
@@ -76,5 +129,49 @@ ROWS = [
             {"GraKeL": partial(grakel_transform, grakel_wl, "NCI1", n_rows)},
         )
         for n_rows in (411, 1)
+    ),
+    Row(
+        "Kernels: optimal assignment, PROTEINS",
+        partial(ours, ASSIGNMENT, "PROTEINS"),
+        grakel_side("WeisfeilerLehmanOptimalAssignment", "PROTEINS", n_iter=5),
+        500,
+    ),
+    *(
+        Row(
+            f"Kernels: shortest path, {name}",
+            partial(ours, partial(ShortestPathKernel, **RAW), name),
+            grakel_side("ShortestPath", name),
+            target,
+        )
+        for name, target in (("PROTEINS", 100), ("NCI1", 50))
+    ),
+    Row(
+        "Kernels: infinite random walk, MUTAG",
+        partial(ours, partial(INFINITE_WALKS, initial_labels="uniform"), "MUTAG"),
+        grakel_side("RandomWalk", "MUTAG"),
+        200,
+        assert_walks_close,
+    ),
+    Row(
+        "Kernels: infinite labelled random walk, MUTAG",
+        partial(ours, INFINITE_WALKS, "MUTAG"),
+        grakel_side("RandomWalkLabeled", "MUTAG"),
+        50,
+        partial(assert_walks_close, labelled=True),
+    ),
+    *(
+        Row(
+            f"Kernels: graphlets, k = {k}, PROTEINS",
+            partial(ours, partial(GraphletKernel, k=k, **RAW), "PROTEINS"),
+            grakel_side("GraphletSampling", "PROTEINS", k=k),
+            300,
+            assert_same_shape,
+        )
+        for k in (4, 5)
+    ),
+    *(
+        Row(f"Large sets: {title}, {name}", partial(ours, partial(kernel, n_jobs=THREADS), name))
+        for name in ("NCI1", "DD", "REDDIT-BINARY")
+        for title, kernel in AT_DEFAULTS.items()
     ),
 ]

@@ -68,7 +68,7 @@ def rustworkx(feature, name):
 def assert_proportional(ours, theirs):
     """The peers normalise differently, and NetworKit's iterations stop early."""
     ours, theirs = np.ravel(ours), np.asarray(theirs)
-    np.testing.assert_allclose(ours / ours.max(), theirs / theirs.max(), atol=1e-4)
+    np.testing.assert_allclose(ours / (ours.max() or 1), theirs / (theirs.max() or 1), atol=1e-4)
 
 
 def feature_row(feature, name, target, peers=(igraph, networkit)):
@@ -97,9 +97,7 @@ def evoke(size, name):
 def assert_same_orbits(ours, theirs):
     from orbitsi.orbit.orbit_converter import OrbitMatrixConverter
 
-    np.testing.assert_array_equal(
-        ours, OrbitMatrixConverter(4 if ours.shape[1] == 15 else 5).noninduced_to_induced(theirs)
-    )
+    np.testing.assert_array_equal(ours, OrbitMatrixConverter().noninduced_to_induced(theirs))
 
 
 ALL_PEERS = igraph, networkit, rustworkx
@@ -114,6 +112,7 @@ ROWS = [
         feature_row(feature, name, 2)
         for name in ("scale-free 1,000,000", "roads 1,000,000")
         for feature in ("clustering", "core_number", "pagerank")
+        if (feature, name[:5]) != ("clustering", "roads")  # a grid has no triangles
     ),
     feature_row("eigenvector", "scale-free 1,000,000", 2),
     feature_row("eigenvector", "roads 90,000", 2, [igraph]),

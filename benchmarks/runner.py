@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -106,13 +107,20 @@ def _timed(call):
     return time.perf_counter() - start, result
 
 
-def _first_call(side, send_result):
-    call = side()
-    before = psutil.Process().memory_info().rss
-    elapsed, result = _timed(call)
+def _peak():
     unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-    return elapsed, (peak / 1e6, (peak - before) / 1e6), result if send_result else None
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+
+
+def _first_call(side, send_result):
+    """Also the process's peak memory, input included, and what the call itself adds."""
+    call, while_preparing = side(), _peak()
+    if sys.platform == "linux":
+        Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before = psutil.Process().memory_info().rss / 1e6
+    elapsed, result = _timed(call)
+    memory = max(while_preparing, _peak()), _peak() - before
+    return elapsed, memory, result if send_result else None
 
 
 def _median_time(side):

@@ -21,7 +21,14 @@ from skgraph.graph.facts import (
     sources,
 )
 from skgraph.graph.views import Nodes
+from skgraph.kernels.bag_of_nodes import BagOfNodes
 from skgraph.kernels.explanation import node_contributions
+from skgraph.kernels.graphlet import GraphletKernel
+from skgraph.kernels.kernel_sum import KernelSum
+from skgraph.kernels.numeric import NumericKernel
+from skgraph.kernels.optimal_assignment import WLOptimalAssignmentKernel
+from skgraph.kernels.random_walk import RandomWalkKernel
+from skgraph.kernels.shortest_path import ShortestPathKernel
 from skgraph.kernels.weisfeiler_lehman import WLKernel
 from skgraph.nodes.features import NodeFeatureTransformer
 from skgraph.nodes.graphlet_degrees import GraphletDegreeVector
@@ -29,12 +36,19 @@ from skgraph.nodes.graphlet_degrees import GraphletDegreeVector
 __version__ = "0.1.0"
 
 __all__ = [
+    "BagOfNodes",
     "Graph",
     "GraphCollection",
     "GraphletDegreeVector",
+    "GraphletKernel",
+    "KernelSum",
     "NodeFeatureTransformer",
     "Nodes",
+    "NumericKernel",
+    "RandomWalkKernel",
+    "ShortestPathKernel",
     "WLKernel",
+    "WLOptimalAssignmentKernel",
     "as_graph",
     "bipartite_projection",
     "connected_components",

@@ -3,7 +3,17 @@
 import pytest
 from sklearn.base import clone
 
-from skgraph import GraphletDegreeVector, NodeFeatureTransformer, WLKernel
+from skgraph import (
+    BagOfNodes,
+    GraphletDegreeVector,
+    GraphletKernel,
+    KernelSum,
+    NodeFeatureTransformer,
+    RandomWalkKernel,
+    ShortestPathKernel,
+    WLKernel,
+    WLOptimalAssignmentKernel,
+)
 from skgraph.nodes.measures import FEATURES
 from tests.kit.graph_level import GraphContract
 from tests.kit.node_level import NodeContract
@@ -11,6 +21,18 @@ from tests.kit.node_level import NodeContract
 GRAPH_ESTIMATORS = [
     WLKernel(),
     WLKernel(output="features", initial_labels="degree", normalize=False, n_iter=1),
+    WLOptimalAssignmentKernel(),
+    ShortestPathKernel(),
+    ShortestPathKernel(distance="weight", output="features"),
+    GraphletKernel(k=5, output="features"),
+    GraphletKernel(initial_labels="auto"),
+    GraphletKernel(initial_labels="degree", connected=True, output="features"),
+    RandomWalkKernel(),
+    RandomWalkKernel(n_steps=None, decay=0.001),
+    BagOfNodes(),
+    BagOfNodes(NodeFeatureTransformer(features=["clustering", "pagerank"]), n_bins=3),
+    BagOfNodes(GraphletDegreeVector(max_size=4), pooling=["max", "std"]),
+    KernelSum([("wl", WLKernel()), ("degrees", BagOfNodes())], weights=[1, 2]),
 ]
 NODE_ESTIMATORS = [
     NodeFeatureTransformer(features=[name for name in FEATURES if name != "attributes"]),

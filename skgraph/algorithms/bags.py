@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skgraph.algorithms.compiled import compiled
-from skgraph.graph.store import frozen, offsets_of
+from skgraph.algorithms.compiled import compiled, inlined
+from skgraph.algorithms.hashing import mix_array
+from skgraph.graph.store import frozen, offsets_of, ranges
 from skgraph.graph.values import Array
 
 
@@ -29,9 +30,7 @@ def join_bags(parts: list[Bags]) -> Bags:
 
 def tally(keys: Array, offsets: Array) -> Bags:
     """Count each graph's keys, from an array of shape (n_layers, n_nodes). Layers share none."""
-    sizes = np.diff(offsets)
-    table_bits = np.ceil(np.log2(4 * sizes.max(initial=0) + 4)).astype(np.int64)
-    table = np.full(1 << table_bits, -1)
+    table = table_for(2 * int(np.diff(offsets).max(initial=0)))
     indptr = np.zeros(len(offsets), dtype=np.int64)
     distinct, counts = np.empty(keys.size, dtype=np.uint64), np.empty(keys.size)
     _tally(keys, offsets, table, indptr, distinct, counts)
@@ -42,22 +41,44 @@ def tally(keys: Array, offsets: Array) -> Bags:
 def _tally(
     keys: Array, offsets: Array, table: Array, indptr: Array, distinct: Array, counts: Array
 ) -> None:
-    mask = np.uint64(len(table) - 1)
     size = 0
     for graph in range(len(offsets) - 1):
         for layer in range(keys.shape[0]):
-            first = size  # older entries of the table count as free, so it is never cleared
+            first = size
             for node in range(offsets[graph], offsets[graph + 1]):
-                key = keys[layer, node]
-                slot = key & mask
-                while table[slot] >= first and distinct[table[slot]] != key:
-                    slot = (slot + np.uint64(1)) & mask
-                if table[slot] >= first:
-                    counts[table[slot]] += 1
-                else:
-                    table[slot], distinct[size], counts[size] = size, key, 1
-                    size += 1
+                size = add_key(table, distinct, counts, first, size, keys[layer, node], 1.0)
         indptr[graph + 1] = size
+
+
+def table_for(n_keys: int) -> Array:
+    """An empty hash table for `add_key`, for bags of up to this many keys."""
+    return np.full(2 << n_keys.bit_length(), -1)
+
+
+@inlined
+def add_key(
+    table: Array, keys: Array, counts: Array, first: int, size: int, key: np.uint64, count: float
+) -> int:
+    """Add to the bag ``keys[first:size]``, and return its new end.
+
+    Entries of the table from earlier bags count as free, so it is never cleared.
+    """
+    mask = np.uint64(len(table) - 1)
+    slot = key & mask
+    while table[slot] >= first and keys[table[slot]] != key:
+        slot = (slot + np.uint64(1)) & mask
+    is_new = table[slot] < first
+    if is_new:
+        table[slot], keys[size], counts[size] = size, key, 0
+    counts[table[slot]] += count
+    return size + is_new
+
+
+def spelled_in_ones(bags: Bags) -> Bags:
+    """A count of n as n keys of count 1, so that the product of two bags is their intersection."""
+    repeats = bags.counts.astype(np.int64)
+    keys = np.repeat(bags.keys, repeats) + ranges(np.zeros_like(repeats), repeats).view(np.uint64)
+    return Bags(offsets_of(repeats)[bags.indptr], mix_array(keys), np.ones(len(keys)))
 
 
 def vocabulary_of(keys: Array) -> Array:

@@ -7,7 +7,7 @@ most of their steps even on a graph of large diameter.
 import numpy as np
 
 from skgraph.algorithms.bits import ONE, ZERO
-from skgraph.algorithms.compiled import compiled, helper
+from skgraph.algorithms.compiled import compiled, helper, inlined
 from skgraph.algorithms.csr import Csr
 from skgraph.graph.values import Array
 
@@ -30,7 +30,7 @@ def begin(sources: Array, bits: Array, lists: Array) -> int:
     return len(sources)
 
 
-@helper
+@inlined
 def advance(
     indptr: Array, indices: Array, bits: Array, lists: Array, size: int, n_seen: int
 ) -> tuple[int, int]:
@@ -38,13 +38,13 @@ def advance(
     seen, fresh, arriving = bits[_SEEN], bits[_FRESH], bits[_ARRIVING]
     frontier, touched = lists[_FRESH], lists[_ARRIVING]
     n_touched = 0
-    if 8 * size > len(seen):  # so many that a sweep beats keeping a list
+    if 8 * size >= len(indptr):  # so many that a sweep beats keeping a list
         for position in range(size):
             node = frontier[position]
             word = fresh[node]
             for arc in range(indptr[node], indptr[node + 1]):
                 arriving[indices[arc]] |= word
-        for other in range(len(seen)):
+        for other in range(len(indptr) - 1):
             touched[n_touched] = other
             arriving[other] &= ~seen[other]
             n_touched += arriving[other] != ZERO
@@ -68,33 +68,49 @@ def advance(
     return n_touched, n_seen
 
 
-@helper
+@inlined
 def arrival(bits: Array, lists: Array, position: int) -> tuple[int, np.uint64]:
     """A node of the frontier, and the sources that have just reached it."""
     node = lists[_FRESH, position]
     return node, bits[_FRESH, node]
 
 
+@inlined
+def seen_nodes(lists: Array, n_seen: int) -> Array:
+    return lists[_SEEN, :n_seen]
+
+
 @helper
 def finish(bits: Array, lists: Array, n_seen: int) -> None:
-    for position in range(n_seen):
-        bits[_SEEN, lists[_SEEN, position]] = ZERO
+    for node in seen_nodes(lists, n_seen):
+        bits[_SEEN, node] = ZERO
 
 
-def nearby_order(graph: Csr, sources: Array) -> Array:
-    """The sources, reordered so that each 64 in a row tend to lie close together."""
+def nearby_order(graph: Csr, sources: Array, width: int) -> Array:
+    """The sources, reordered so that each `width` in a row tend to lie close together."""
     if len(sources) < graph.n_nodes:  # a sample is scattered, whatever its order
         return sources
     order = np.empty(graph.n_nodes, dtype=np.uint32)
     _grow_patches(
-        *graph, np.zeros(graph.n_nodes, np.bool_), np.full(graph.n_nodes, -1), order.copy(), order
+        *graph,
+        width,
+        np.zeros(graph.n_nodes, np.bool_),
+        np.full(graph.n_nodes, -1),
+        order.copy(),
+        order,
     )
     return order
 
 
 @compiled
 def _grow_patches(
-    indptr: Array, indices: Array, taken: Array, queued_in: Array, queue: Array, order: Array
+    indptr: Array,
+    indices: Array,
+    width: int,
+    taken: Array,
+    queued_in: Array,
+    queue: Array,
+    order: Array,
 ) -> None:
     size = 0
     for seed in range(len(taken)):
@@ -108,10 +124,10 @@ def _grow_patches(
             if not taken[node]:
                 taken[node], order[size] = True, node
                 size += 1
-                if size % WIDTH == 0:
+                if size % width == 0:
                     break
             for arc in range(indptr[node], indptr[node + 1]):
-                if tail >= 4 * WIDTH:
+                if tail >= 4 * width:
                     break
                 if queued_in[indices[arc]] != seed:
                     queued_in[indices[arc]], queue[tail] = seed, indices[arc]

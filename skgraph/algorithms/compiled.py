@@ -19,3 +19,8 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:
     """For functions that only compiled code calls: no Python entry point to build."""
     return njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For helpers in the innermost loops, where passing arrays would cost more than the work."""
+    return njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)

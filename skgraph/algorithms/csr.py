@@ -33,6 +33,10 @@ class Csr(NamedTuple):
     def sources(self) -> Array:
         return np.repeat(np.arange(self.n_nodes, dtype=np.uint32), self.degrees())
 
+    def reversed(self) -> "Csr":
+        transposed = self.matrix().tocsc()
+        return Csr.of(transposed.indptr, transposed.indices)
+
     def matrix(self, data: Array | None = None) -> sparse.csr_array:
         data = np.ones(len(self.indices), dtype=bool) if data is None else data
         index = np.int32 if len(data) < 2**31 else np.int64

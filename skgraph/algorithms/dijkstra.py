@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from skgraph.algorithms.compiled import helper
+from skgraph.algorithms.compiled import helper, inlined
 from skgraph.graph.values import Array
 
 # Path lengths this close, relatively, are equal: 0.1 + 0.2 ties with 0.3.
@@ -51,7 +51,7 @@ def dijkstra(
     return n_reached
 
 
-@helper
+@inlined
 def _raise(keys: Array, items: Array, hole: int, key: float, item: int) -> None:
     while hole > 1 and keys[hole >> 1] > key:
         keys[hole], items[hole] = keys[hole >> 1], items[hole >> 1]

@@ -5,17 +5,20 @@ from scipy import sparse
 
 from skgraph.algorithms.bags import vocabulary_of
 from skgraph.algorithms.compiled import compiled
+from skgraph.algorithms.work import BATCH_COST, even_ranges
 from skgraph.graph.values import Array
 
 # Adding a whole column with vector instructions beats scattering its entries above this share.
 _DENSE_SHARE = 1 / 10
+_CACHE_BYTES, _BLAS_SIZE = 1 << 21, 256
 _ALMOST_ONE = 1 - 2.0**-50
 
 
 def squared_norms(indptr: Array, values: Array) -> Array:
     norms = np.zeros(len(indptr) - 1)
     filled = indptr[1:] > indptr[:-1]
-    norms[filled] = np.add.reduceat(np.square(values), indptr[:-1][filled])
+    with np.errstate(over="ignore"):  # for the caller to refuse
+        norms[filled] = np.add.reduceat(np.square(values), indptr[:-1][filled])
     return norms
 
 
@@ -50,26 +53,45 @@ class GramProduct:
         index = right[:, order]
         rows = index.tocsr() if left is None else left[:, order]
         # float32 doubles the vector width, and holds whole numbers exactly up to 2²⁴.
-        bound = left_squares.max(initial=0) * right_squares.max(initial=0)
+        bound = float(left_squares.max(initial=0)) * float(right_squares.max(initial=0))
         whole = all(np.array_equal(side.data, np.rint(side.data)) for side in (rows, index))
         dtype = np.float32 if whole and bound < 2.0**48 else np.float64
         rows.data, index.data = rows.data.astype(dtype), index.data.astype(dtype)
-        self.arrays = (
-            *_unsigned(rows),
-            np.ascontiguousarray(index[:, :n_dense].toarray(order="F").T),
-            *_unsigned(index),
-            left_squares.copy() if left is None else np.empty(0),
-            *(
-                inverse_norms(squares) if normalize else np.ones(len(squares))
-                for squares in (left_squares, right_squares)
-            ),
-            normalize,
-        )
+        panel = np.ascontiguousarray(index[:, :n_dense].toarray(order="F").T)
+        cost = (rows.shape[0] + rows.nnz * _DENSE_SHARE / 2) * n_right
+        self.ranges = even_ranges(rows.shape[0], cost / BATCH_COST)
+        self.wide: tuple[sparse.csr_array, Array] | None = None
+        if panel.nbytes > _CACHE_BYTES and n_dense > _BLAS_SIZE:
+            # Each row would stream the panel from memory. BLAS reuses it across many rows.
+            self.wide, self.ranges = (
+                (rows[:, :n_dense], panel),
+                even_ranges(rows.shape[0], rows.shape[0] / _BLAS_SIZE),
+            )
+            rows, index, panel = rows[:, n_dense:], index[:, n_dense:], panel[:0]
+        scales = [
+            inverse_norms(s) if normalize else np.ones(len(s))
+            for s in (left_squares, right_squares)
+        ]
+        diagonal = left_squares.copy() if left is None else np.empty(0)
+        self.arrays = (*_unsigned(rows), panel, *_unsigned(index), diagonal, *scales, normalize)
         self.dtype = dtype
-        self.cost = rows.shape[0] * n_right + rows.nnz * n_right * _DENSE_SHARE / 2
 
     def fill(self, start: int, stop: int, out: Array) -> None:
-        _gram_rows(start, stop, *self.arrays, np.empty(out.shape[1], self.dtype), out)
+        known = (
+            np.empty((0, 0), self.dtype)
+            if self.wide is None
+            else self.wide[0][start:stop].toarray() @ self.wide[1]
+        )
+        _gram_rows(start, stop, *self.arrays, known, np.empty(out.shape[1], self.dtype), out)
+
+
+def normalize_in_place(gram: Array, left_squares: Array, right_squares: Array) -> Array:
+    """For a matrix that did not come from `GramProduct`."""
+    right_scales = inverse_norms(right_squares)
+    for row, scale in zip(gram, inverse_norms(left_squares)):
+        row *= scale * right_scales
+        row[row > _ALMOST_ONE] = 1
+    return gram
 
 
 def _unsigned(matrix: sparse.csr_array) -> tuple[Array, Array, Array]:
@@ -92,13 +114,14 @@ def _gram_rows(
     left_scales: Array,
     right_scales: Array,
     normalize: bool,
+    known: Array,
     totals: Array,
     out: Array,
 ) -> None:
     n_dense, n_right = panel.shape
     for row in range(start, stop):
         for other in range(n_right):
-            totals[other] = 0
+            totals[other] = known[row - start, other] if len(known) else 0
         for entry in range(indptr[row], indptr[row + 1]):
             column, value = columns[entry], values[entry]
             if column < n_dense:

@@ -1,10 +1,22 @@
 """Closeness, harmonic and betweenness centrality, from one traversal."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from skgraph.algorithms.bfs import WIDTH, nearby_order
 from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.path_sums import DEPENDENCY, DISTANCE, INVERSE, REACH, path_sums
+from skgraph.algorithms.lanes import LANES
+from skgraph.algorithms.path_sums import (
+    DEPENDENCY,
+    DISTANCE,
+    INVERSE,
+    REACH,
+    distance_sums,
+    length_sums,
+    path_sums,
+)
 from skgraph.algorithms.work import BATCH_COST, Runner, balanced_ranges
 from skgraph.graph.store import offsets_of
 from skgraph.graph.values import Array
@@ -24,8 +36,14 @@ def path_centralities(
     n_nodes = graph.n_nodes
     sizes = np.bincount(components)
     sources, scale = _choose_sources(components, sizes, n_sources, seed)
-    is_bitwise = lengths is None and not betweenness
-    per_node, per_arc = (2, 0.25) if is_bitwise else (10, 2) if lengths is None else (80, 4)
+    add: Callable[..., Array]
+    arrays: tuple[Any, ...]
+    if lengths is not None:
+        add, arrays, group, per_node, per_arc = length_sums, (lengths, betweenness), 1, 80, 4.0
+    elif betweenness:
+        add, arrays, group, per_node, per_arc = path_sums, graph.reversed(), LANES, 10, 1.0
+    else:
+        add, arrays, group, per_node, per_arc = distance_sums, (), WIDTH, 2, 0.25
     slowdown = max(1, (n_nodes / 1e5) ** 0.5)  # once a search no longer fits the cache
     cost = slowdown * (per_node * sizes + per_arc * np.bincount(components, graph.degrees()))
     runner.announce(
@@ -34,15 +52,14 @@ def path_centralities(
         "Choose cheaper features (degree, clustering, core_number, pagerank, eigenvector), "
         "estimate it from a sample with n_sources=1000",
     )
-    group = WIDTH if is_bitwise else 1
-    if is_bitwise:
-        sources = nearby_order(graph, sources)
+    if group > 1:
+        sources = nearby_order(graph, sources, group)
     group_costs = np.bincount(np.arange(len(sources)) // group, cost[components[sources]])
     # Each block returns an array over all nodes, so it has to be worth that.
-    blocks = balanced_ranges(group_costs, max(8 * BATCH_COST, 300 * n_nodes))
-    tasks = [(*graph, lengths, sources[group * a : group * b], betweenness) for a, b in blocks]
+    blocks = balanced_ranges(group_costs, max(8 * BATCH_COST, 1000 * n_nodes))
+    tasks = [(*graph, *arrays, sources[group * a : group * b]) for a, b in blocks]
     sums = np.zeros((n_nodes, 4))
-    for part in runner.map(path_sums, tasks, "shortest paths"):
+    for part in runner.map(add, tasks, "shortest paths"):
         sums += part
     sums *= scale[:, None]
     reach, distance = sums[:, REACH], sums[:, DISTANCE] * (n_nodes - 1)

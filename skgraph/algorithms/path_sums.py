@@ -1,12 +1,15 @@
 """For a block of sources, what their shortest paths add to each node."""
 
+from typing import Any
+
 import numpy as np
 
-from skgraph.algorithms.bfs import WIDTH, advance, arrival, begin, finish, search_state
+from skgraph.algorithms.bfs import WIDTH, advance, arrival, begin, finish, search_state, seen_nodes
 from skgraph.algorithms.bits import popcount
-from skgraph.algorithms.compiled import compiled, helper
+from skgraph.algorithms.compiled import compiled, helper, inlined
 from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.dijkstra import TIE, dijkstra, heap_for
+from skgraph.algorithms.lanes import LANES, filled, load, only, store, total
 from skgraph.graph.store import frozen
 from skgraph.graph.values import Array
 
@@ -15,24 +18,56 @@ from skgraph.graph.values import Array
 REACH, DISTANCE, INVERSE, DEPENDENCY = range(4)
 
 
-def path_sums(
-    indptr: Array, indices: Array, lengths: Array | None, sources: Array, betweenness: bool
-) -> Array:
-    """An array of shape (n_nodes, 4), for a simple graph."""
-    graph, sources = Csr.of(indptr, indices), frozen(sources)
-    n_nodes = graph.n_nodes
-    sums = np.zeros((n_nodes, 4))
-    if lengths is None and not betweenness:
-        _hop_sums(*graph, sources, *search_state(n_nodes), sums)
-        return sums
-    order, steps = np.empty(n_nodes + 1, np.uint32), np.empty((len(indices) + 1, 2), np.uint32)
-    work = order, steps, np.zeros((n_nodes, 2)), sums
-    if lengths is None:
-        _hop_paths(*graph, sources, np.full(n_nodes, n_nodes, dtype=np.uint32), *work)
-    else:
-        state = np.full(n_nodes, np.inf), np.empty(n_nodes, np.uint32), *heap_for(len(indices))
-        _length_paths(*graph, frozen(lengths), sources, betweenness, *state, *work)
+def distance_sums(indptr: Array, indices: Array, sources: Array) -> Array:
+    """An array of shape (n_nodes, 4) without dependencies, counting hops."""
+    graph = Csr.of(indptr, indices)
+    sums = np.zeros((graph.n_nodes, 4))
+    _hop_sums(*graph, frozen(sources), *search_state(graph.n_nodes), sums)
     return sums
+
+
+def path_sums(
+    indptr: Array, indices: Array, in_starts: Array, in_nodes: Array, sources: Array
+) -> Array:
+    """The same with dependencies. The second pair of arrays is the reversed graph."""
+    graph, n_nodes = Csr.of(indptr, indices), len(indptr) - 1
+    sums, tables = np.zeros((n_nodes, 4)), _aligned_zeros((3, n_nodes, LANES))
+    log = (
+        np.empty(LANES * n_nodes, np.uint32),
+        np.empty(LANES * n_nodes, np.uint16),
+        np.empty(n_nodes + 2, np.int64),
+    )
+    if _hop_paths(
+        *graph,
+        *Csr.of(in_starts, in_nodes),
+        frozen(sources),
+        *search_state(n_nodes),
+        *log,
+        *tables,
+        sums,
+    ):
+        return sums
+    return length_sums(indptr, indices, np.ones(len(indices)), True, sources)
+
+
+def length_sums(
+    indptr: Array, indices: Array, lengths: Array, betweenness: bool, sources: Array
+) -> Array:
+    """The same where arcs have lengths, for any number of shortest paths."""
+    graph, n_nodes = Csr.of(indptr, indices), len(indptr) - 1
+    sums = np.zeros((n_nodes, 4))
+    order, steps = np.empty(n_nodes, np.uint32), np.empty((len(indices) + 1, 2), np.uint32)
+    state = np.full(n_nodes, np.inf), np.empty(n_nodes, np.uint32), *heap_for(len(indices))
+    work = order, steps, np.zeros((n_nodes, 2))
+    _length_paths(*graph, frozen(lengths), frozen(sources), betweenness, *state, *work, sums)
+    return sums
+
+
+def _aligned_zeros(shape: tuple[int, ...]) -> Array:
+    """Rows that start on a cache line."""
+    room = np.zeros(np.prod(shape) + 8)
+    skip = -room.ctypes.data % 64 // 8
+    return room[skip : skip + len(room) - 8].reshape(shape)
 
 
 @compiled
@@ -52,7 +87,7 @@ def _hop_sums(
         finish(bits, lists, n_seen)
 
 
-@helper
+@inlined
 def _add_distance(sums: Array, node: int, count: int, distance: float, inverse: float) -> None:
     sums[node, REACH] += count
     sums[node, DISTANCE] += count * distance
@@ -63,36 +98,75 @@ def _add_distance(sums: Array, node: int, count: int, distance: float, inverse: 
 def _hop_paths(
     indptr: Array,
     indices: Array,
+    in_starts: Array,
+    in_nodes: Array,
     sources: Array,
-    hops: Array,
-    order: Array,
-    steps: Array,
-    paths: Array,
+    bits: Array,
+    lists: Array,
+    visits: Array,
+    masks: Array,
+    levels: Array,
+    counts: Array,
+    shares: Array,
+    pending: Array,
     sums: Array,
-) -> None:
-    # Counting paths needs a search per source. Unreached nodes are n hops away.
-    unreached, one = np.uint32(len(hops)), np.uint64(1)
-    for source in sources:
-        order[0], hops[source] = source, 0
-        head, n_reached, n_steps = np.uint64(0), np.uint64(1), np.uint64(0)
-        while head < n_reached:
-            node = order[head]
-            head += one
-            onward = np.uint32(hops[node] + 1)
-            for arc in range(indptr[node], indptr[node + 1]):
-                neighbor = indices[arc]
-                known = hops[neighbor]
-                # Written always and kept sometimes: no branch to mispredict.
-                hops[neighbor] = min(known, onward)
-                order[n_reached] = steps[n_steps, 1] = neighbor
-                steps[n_steps, 0] = node
-                n_reached += np.uint64(known == unreached)
-                n_steps += np.uint64(known >= onward)
-        _add_dependencies(order[:n_reached], steps[:n_steps], paths, sums)
-        for node in order[1:n_reached]:
-            _add_distance(sums, node, 1, np.float64(hops[node]), 1 / hops[node])
-            hops[node] = unreached
-        hops[source] = unreached
+) -> bool:
+    """`_add_dependencies` for sixteen sources at once. False if the path counts overflow.
+
+    A level's values are held back until it is complete. The neighbours that have a value are then
+    just the predecessors, or on the way back the successors, so a node adds up whole rows.
+    """
+    for first in range(0, len(sources), LANES):
+        batch = sources[first : first + LANES]
+        size = n_seen = begin(batch, bits, lists)
+        for lane in range(len(batch)):
+            counts[batch[lane], lane] = 1
+        depth = levels[0] = 0
+        while True:
+            size, n_seen = advance(indptr, indices, bits, lists, size, n_seen)
+            if not size:
+                break
+            start, inverse, largest = levels[depth], 1 / (depth + 1), 0.0
+            depth += 1
+            levels[depth] = start + size
+            for position in range(size):
+                node, word = arrival(bits, lists, position)
+                visits[start + position], masks[start + position] = node, word
+                _add_distance(sums, node, popcount(word), np.float64(depth), inverse)
+                arriving = only(np.uint16(word), _sum_rows(counts, in_starts, in_nodes, node))
+                largest = max(largest, total(arriving))
+                store(pending, position, arriving)
+            if largest > 1e290:
+                return False
+            _release(pending, visits, start, size, counts)
+        for level in range(depth - 1, -1, -1):
+            start, size = levels[level], levels[level + 1] - levels[level]
+            for position in range(size):
+                node, mask = visits[start + position], masks[start + position]
+                onward, count = _sum_rows(shares, indptr, indices, node), load(counts, node)
+                sums[node, DEPENDENCY] += total(only(mask, onward * count))
+                store(pending, position, only(mask, onward + filled(1.0) / count))
+            _release(pending, visits, start, size, shares)
+        for node in seen_nodes(lists, n_seen):
+            store(counts, node, filled(0.0))
+            store(shares, node, filled(0.0))
+        finish(bits, lists, n_seen)
+    return True
+
+
+@inlined
+def _sum_rows(table: Array, indptr: Array, indices: Array, node: int) -> Any:
+    rows = filled(0.0)
+    for arc in range(indptr[node], indptr[node + 1]):
+        rows = rows + load(table, indices[arc])
+    return rows
+
+
+@inlined
+def _release(pending: Array, visits: Array, start: int, size: int, table: Array) -> None:
+    for position in range(size):
+        node = visits[start + position]
+        store(table, node, load(table, node) + load(pending, position))
 
 
 @compiled

@@ -15,7 +15,7 @@ from scipy.sparse.linalg import ArpackNoConvergence, eigs, splu
 
 from skgraph.algorithms.compiled import compiled
 from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.products import Matrix, dot
+from skgraph.algorithms.products import Matrix
 from skgraph.algorithms.walk_sums import unit_length, walk_sum
 from skgraph.graph.store import offsets_of
 from skgraph.graph.values import Array
@@ -76,13 +76,24 @@ def _krylov(matrix: Matrix) -> Iterator[tuple[Array, float, float]]:
     vector, before, beta = np.full(matrix.size, matrix.size**-0.5), np.zeros(matrix.size), 0.0
     while True:
         image = matrix @ vector
-        image -= beta * before
-        alpha = dot(image, vector)
-        image -= alpha * vector
-        beta = np.sqrt(dot(image, image))
+        alpha, beta = _orthonormalize(image, vector, before, beta)
         yield vector, alpha, beta
-        image /= beta
         before, vector = vector, image
+
+
+@compiled
+def _orthonormalize(image: Array, vector: Array, before: Array, beta: float) -> tuple[float, float]:
+    alpha = square = 0.0
+    for i in range(len(image)):
+        image[i] -= beta * before[i]
+        alpha += image[i] * vector[i]
+    for i in range(len(image)):
+        image[i] -= alpha * vector[i]
+        square += image[i] * image[i]
+    norm = np.sqrt(square)
+    for i in range(len(image)):
+        image[i] /= norm
+    return alpha, norm
 
 
 def _leading_components(matrix: sparse.csr_array) -> tuple[float, Array, Array, Array]:

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
+from skgraph.algorithms.compiled import compiled
 from skgraph.algorithms.products import Matrix, dot
 from skgraph.graph.values import Array
 
@@ -68,16 +69,36 @@ def _conjugate_gradients(matrix: Matrix, diagonal: Array, factor: float) -> Arra
     """Solve (diagonal − factor A) x = 1. scipy's would call BLAS between our threaded products."""
     solution, residual = np.zeros(matrix.size), np.ones(matrix.size)
     direction = residual / diagonal
-    energy = dot(residual, direction)
-    while np.abs(residual).max() > _TOLERANCE * 10:
+    energy, worst = dot(residual, direction), 1.0
+    while worst > _TOLERANCE * 10:
         image = matrix @ direction
-        image *= -factor
-        image += diagonal * direction
-        length = energy / dot(direction, image)
-        solution += length * direction
-        residual -= length * image
-        scaled = residual / diagonal
-        energy, before = dot(residual, scaled), energy
-        direction *= energy / before
-        direction += scaled
+        energy, worst = _descend(
+            diagonal, float(factor), energy, image, direction, residual, solution
+        )
     return solution
+
+
+@compiled
+def _descend(
+    diagonal: Array,
+    factor: float,
+    energy: float,
+    image: Array,
+    direction: Array,
+    residual: Array,
+    solution: Array,
+) -> tuple[float, float]:
+    curvature = 0.0
+    for i in range(len(image)):
+        image[i] = diagonal[i] * direction[i] - factor * image[i]
+        curvature += image[i] * direction[i]
+    length, new_energy, worst = energy / curvature, 0.0, 0.0
+    for i in range(len(image)):
+        residual[i] -= length * image[i]
+        image[i] = residual[i] / diagonal[i]
+        new_energy += residual[i] * image[i]
+        worst = max(worst, abs(residual[i]))
+    for i in range(len(image)):
+        solution[i] += length * direction[i]
+        direction[i] = image[i] + new_energy / energy * direction[i]
+    return new_energy, worst

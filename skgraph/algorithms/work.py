@@ -17,6 +17,9 @@ BATCH_COST = 4e6
 
 
 class Runner:
+    def __init__(self, max_hours: float | None = None, n_workers: int = 1) -> None:
+        self.max_hours, self.n_workers = max_hours, n_workers
+
     def fill(
         self, fill: Callable[[int, int], None], ranges: Sequence[Range], stage: str = ""
     ) -> None:
@@ -32,6 +35,12 @@ class Runner:
 
     def announce(self, cost: float, job: str, advice: str) -> None:
         """Say what a job will cost before starting it, so that it can be refused."""
+        hours = cost / 3.6e12 / self.n_workers
+        if self.max_hours is not None and hours > self.max_hours:
+            raise ValueError(
+                f"{job} would take about {hours:,.3g} hours, more than max_hours={self.max_hours}. "
+                f"{advice}, or lift the limit with max_hours=None."
+            )
 
 
 class PerThread(Generic[T]):

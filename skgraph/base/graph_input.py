@@ -1,5 +1,6 @@
 """`X` for estimators whose samples are graphs, and the labels that they read from it."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from sklearn.utils import Tags
 
 from skgraph.algorithms.hashing import mix_array
 from skgraph.graph import GraphCollection
+from skgraph.graph.labels import encode_labels
 from skgraph.graph.requirements import has_edge_labels, has_node_labels
 from skgraph.graph.store import Store, position_in_x, run_at
 from skgraph.graph.stored import store_of
@@ -59,7 +61,8 @@ def read_labels(
             )
     nodes = {"label": store.nodes["label"]} if labelled.get("node") else {}
     if initial_labels == "degree":
-        nodes = {"degree": degrees(store)}
+        nodes["label"], categories = encode_labels(degrees(store), str)
+        store = replace(store, node_categories=categories)
     arcs = {"label": store.arcs["label"]} if labelled.get("edge") else {}
     return store.with_columns(nodes, arcs), labelled
 
@@ -68,6 +71,15 @@ def initial_colors(store: Store) -> Array:
     """A hash of each node's label, for a store from `read_labels`."""
     if "label" in store.nodes:
         return store.node_categories.hashes[store.nodes["label"]]
-    if "degree" in store.nodes:
-        return mix_array(store.nodes["degree"].astype(np.uint64))
     return mix_array(np.zeros(store.n_nodes, dtype=np.uint64))
+
+
+def number_labels(store: Store, known: tuple[Any, ...]) -> tuple[Array, tuple[Any, ...]]:
+    """Each node's position in `known` followed by the new labels, whose order is by hash."""
+    codes, categories = store.nodes.get("label", np.empty(0, int)), store.node_categories
+    used = np.flatnonzero(np.bincount(codes))
+    position = {label: index for index, label in enumerate(known)}
+    recode = np.zeros(len(categories.values), dtype=np.int64)
+    for code in used[np.argsort(categories.hashes[used])]:
+        recode[code] = position.setdefault(categories.values[code], len(position))
+    return recode[codes], tuple(position)

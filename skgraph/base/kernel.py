@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from skgraph.algorithms.bags import Bags, KeyFinder, join_bags, vocabulary_of
 from skgraph.algorithms.gram import GramProduct, inverse_norms, squared_norms
-from skgraph.algorithms.work import BATCH_COST, balanced_ranges, even_ranges
-from skgraph.base.graph_input import GraphTransformer, as_store
+from skgraph.algorithms.work import balanced_ranges, even_ranges
+from skgraph.base.graph_input import INITIAL_LABELS, GraphTransformer, as_store, read_labels
 from skgraph.base.limits import allocate_matrix
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_flag, check_integer, check_option
@@ -26,15 +26,18 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
     A subclass says which data it reads, how it counts, and what that costs.
     """
 
+    initial_labels: str
+    use_edge_labels: bool | str = False
     normalize: bool
     output: str
     n_features: int | None = None
     n_jobs: int | None
     verbose: int
 
-    @abstractmethod
-    def _read(self, store: Store, trained: dict[str, bool]) -> tuple[Store, dict[str, bool]]:
-        """The graphs with the data to be read, as `read_labels` gives them."""
+    labelled_: dict[str, bool]
+    vocabulary_: Array
+    train_counts_: sparse.csc_array
+    train_squares_: Array
 
     @abstractmethod
     def _counter(self) -> Callable[[Store], Bags]:
@@ -53,15 +56,20 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         """The (n, n) Gram matrix of the graphs `X`, or their features. `y` is ignored."""
         store, out = self._start(X, None)
-        counts, squares = self._fit(store)
-        return self._features(counts, squares) if out is None else self._gram(None, squares, out)
+        counts = self._fit(store)
+        if out is None:
+            return self._features(counts, squared_norms(counts.indptr, counts.data))
+        del counts
+        return self._compare(None, out)
 
     def transform(self, X: Any) -> Any:
         """The (n, n_train) kernel between `X` and the training graphs, or the features of `X`."""
         self._check_fitted()
         store, out = self._start(X, self._n_outputs())
-        counts, squares = self._counts(self._bags(self._read_new(store)))
-        return self._features(counts, squares) if out is None else self._gram(counts, squares, out)
+        store = self._read_new(store)
+        if out is None:
+            return self._features(*self._counts(self._bags(store)))
+        return self._compare(store, out)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """One name a column: a training graph's position, or a feature's hash."""
@@ -77,6 +85,7 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
         return tags
 
     def _check_parameters(self) -> None:
+        check_option(self.initial_labels, "initial_labels", INITIAL_LABELS)
         check_flag(self.normalize, "normalize")
         check_option(self.output, "output", ("gram", "features"))
         if self.n_features is not None:
@@ -87,12 +96,12 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
         if self.output == "gram":
             advice = "" if self.n_features is None else ' Only output="features" needs no fit.'
             message = "This %(name)s has no training graphs: call fit first." + advice
-            check_is_fitted(self, "train_counts_", msg=message)
+            check_is_fitted(self, "train_squares_", msg=message)
         elif self.n_features is None:
             check_is_fitted(self, "vocabulary_")
 
     def _n_outputs(self) -> int:
-        return self.train_counts_.shape[0] if self.output == "gram" else self._width()
+        return len(self.train_squares_) if self.output == "gram" else self._width()
 
     def _width(self) -> int:
         return self.n_features or len(self.vocabulary_)
@@ -108,30 +117,51 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
         store = as_store(X, fitting=fitting)
         return store, allocate_gram(store.n_graphs, n_train)
 
-    def _read_new(self, store: Store) -> Store:
-        return self._read(store, getattr(self, "labelled_", {}))[0]
+    def _read(self, store: Store, fitting: bool) -> tuple[Store, dict[str, Any]]:
+        """The graphs with just the data to be counted, and the attributes that a fit would set."""
+        trained = {} if fitting else getattr(self, "labelled_", {})
+        store, labelled = read_labels(store, self.initial_labels, self.use_edge_labels, trained)
+        return store, {"labelled_": labelled}
 
-    def _fit(self, store: Store) -> tuple[sparse.csr_array, Array]:
-        store, labelled = self._read(store, {})
-        bags = self._bags(store)
-        vocabulary = None if self.n_features else vocabulary_of(bags.keys)
-        counts, squares = self._counts(bags, vocabulary)
-        index = counts.tocsc() if self.output == "gram" else None
+    def _read_new(self, store: Store) -> Store:
+        return self._read(store, fitting=False)[0]
+
+    def _fit(self, store: Store) -> Any:
+        store, learned = self._read(store, fitting=True)
+        counts = self._learn(store, learned)
         # Set together and last, so that an interrupted fit leaves the earlier one whole.
         for name in ("vocabulary_", "train_counts_", "train_squares_"):
             self.__dict__.pop(name, None)
-        self.labelled_ = labelled
-        if vocabulary is not None:
-            self.vocabulary_ = vocabulary
-        if index is not None:
-            self.train_counts_, self.train_squares_ = index, squares
-        return counts, squares
+        self.__dict__.update(learned)
+        return counts
 
-    def _bags(self, store: Store) -> Bags:
+    def _learn(self, store: Store, learned: dict[str, Any]) -> sparse.csr_array | None:
+        """Add the fitted attributes to `learned`, and return the count matrix."""
+        return self._learn_counts(self._bags(store), learned)
+
+    def _learn_counts(self, bags: Bags, learned: dict[str, Any]) -> sparse.csr_array:
+        if not self.n_features:
+            learned["vocabulary_"] = self._vocabulary(bags, learned)
+        counts, squares = self._counts(bags, learned.get("vocabulary_"))
+        if self.output == "gram":
+            learned |= {"train_counts_": counts.tocsc(), "train_squares_": squares}
+        return counts
+
+    def _vocabulary(self, bags: Bags, learned: dict[str, Any]) -> Array:
+        return vocabulary_of(bags.keys)
+
+    def _compare(self, store: Store | None, out: Array) -> Array:
+        """Fill `out` with the kernel against the training graphs, which None stands for."""
+        if store is None:
+            return self._gram(None, self.train_squares_, out)
+        return self._gram(*self._counts(self._bags(store)), out)
+
+    def _bags(self, store: Store, counter: Callable[[Store], Bags] | None = None) -> Bags:
         sizes = (np.diff(offsets) for offsets in (store.offsets, store.arc_offsets))
-        costs = self._costs(*(size.astype(float) for size in sizes))
+        costs, runner = self._costs(*(size.astype(float) for size in sizes)), EstimatorRunner(self)
+        runner.announce(costs.sum(), "Counting", "Use WLKernel, which is linear in the edges")
         shards = [(store.cut(*shard),) for shard in balanced_ranges(costs)]
-        return join_bags(list(EstimatorRunner(self).map(self._counter(), shards, "counting")))
+        return join_bags(list(runner.map(counter or self._counter(), shards, "counting")))
 
     def _columns(self, keys: Array, vocabulary: Array | None = None) -> Array:
         """Each key's column, or −1 if training never saw it."""
@@ -156,20 +186,19 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
             return counts, squared_norms(counts.indptr, counts.data)
         return counts, squared_norms(bags.indptr, bags.counts)
 
-    def _features(self, counts: sparse.csr_array, squares: Array) -> sparse.csr_array:
+    def _features(self, counts: sparse.csr_array, squares: Array) -> Any:
         if self.normalize:
             counts.data *= np.repeat(inverse_norms(squares), np.diff(counts.indptr))
         counts.sort_indices()
         return counts
 
     def _gram(self, counts: sparse.csr_array | None, squares: Array, out: Array) -> Array:
-        """The kernel with the training graphs, which None stands for."""
         product = GramProduct(
             counts, self.train_counts_, squares, self.train_squares_, bool(self.normalize)
         )
         EstimatorRunner(self).fill(
             lambda start, stop: product.fill(start, stop, out),
-            even_ranges(len(out), product.cost / BATCH_COST),
+            product.ranges,
             "Gram matrix",
         )
         return out

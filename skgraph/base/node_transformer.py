@@ -25,6 +25,8 @@ _CACHE_VERSION = 1  # raise it when a feature's values change
 class NodeTransformer(GraphTransformer, metaclass=ABCMeta):
     """An inductive one: a graph that `fit` did not see gets a table of its own."""
 
+    learns_from_graph = False  # whether a table depends on the graph that was fitted
+
     graph: Any
     handle_unknown: str
     memory: Any
@@ -36,6 +38,11 @@ class NodeTransformer(GraphTransformer, metaclass=ABCMeta):
     @abstractmethod
     def _table(self, graph: Graph) -> tuple[Array, list[str]]:
         """One row for each node of the graph, and the names of the columns."""
+
+    @property
+    def sees_only_components(self) -> bool:
+        """Whether a node's row is the same within any disjoint union of graphs."""
+        return False
 
     def _learn(self, graph: Graph) -> None:
         """Set the fitted state that `_table` needs, if any."""
@@ -62,6 +69,8 @@ class NodeTransformer(GraphTransformer, metaclass=ABCMeta):
         nodes = self._nodes(X, self._current_graph)
         if nodes.graph == self.graph_:
             return self._rows(nodes, self.features_)
+        if not nodes.graph.n_nodes:
+            return self._rows(nodes, self.features_[:0])
         table, names = self._table(nodes.graph)
         if names != list(self.feature_names_):
             raise ValueError(

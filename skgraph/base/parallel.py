@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
 
 from skgraph.algorithms.work import Range, Runner
-from skgraph.base.parameters import check_real
+from skgraph.base.parameters import check_integer, check_real
 
 T = TypeVar("T")
 
@@ -18,12 +18,16 @@ class EstimatorRunner(Runner):
     """Follows an estimator's `n_jobs`, `verbose` and `max_hours`. They never change a result."""
 
     def __init__(self, estimator: Any) -> None:
-        self.name = type(estimator).__name__
-        self.n_workers = effective_n_jobs(estimator.n_jobs)
-        self.verbose = estimator.verbose
-        self.max_hours = getattr(estimator, "max_hours", None)
+        # The hint alone would drop parallel_config's n_jobs, and without it a daemon gets one job.
+        self.backend, _ = get_active_backend(prefer="threads")
+        n_jobs = (get_active_backend()[1] or 1) if estimator.n_jobs is None else estimator.n_jobs
+        check_integer(n_jobs, "n_jobs", -(2**31))
+        super().__init__(
+            getattr(estimator, "max_hours", None), self.backend.effective_n_jobs(n_jobs)
+        )
         if self.max_hours is not None:
             check_real(self.max_hours, "max_hours", 0)
+        self.name, self.verbose = type(estimator).__name__, estimator.verbose
 
     def fill(
         self, fill: Callable[[int, int], None], ranges: Sequence[Range], stage: str = ""
@@ -34,21 +38,12 @@ class EstimatorRunner(Runner):
     def map(
         self, function: Callable[..., T], tasks: Sequence[tuple[Any, ...]], stage: str = ""
     ) -> Iterator[T]:
-        backend, _ = get_active_backend(prefer="threads")
-        if getattr(backend, "uses_threads", False) or min(self.n_workers, len(tasks)) < 2:
+        if getattr(self.backend, "uses_threads", False) or min(self.n_workers, len(tasks)) < 2:
             results = self._on_threads(function, tasks)
         else:
             pool = Parallel(self.n_workers, prefer="threads", return_as="generator")
             results = pool(delayed(function)(*task) for task in tasks)
         return iter(self._with_progress(results, len(tasks), stage))
-
-    def announce(self, cost: float, job: str, advice: str) -> None:
-        hours = cost / 3.6e12 / self.n_workers
-        if self.max_hours is not None and hours > self.max_hours:
-            raise ValueError(
-                f"{job} would take about {hours:,.3g} hours, more than max_hours={self.max_hours}. "
-                f"{advice}, or lift the limit with max_hours=None."
-            )
 
     def _on_threads(
         self, function: Callable[..., T], tasks: Sequence[tuple[Any, ...]]

@@ -1,23 +1,18 @@
 """The Weisfeiler–Lehman subtree kernel."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 from sklearn.utils import Bunch
 
-from skgraph.algorithms.bags import Bags, tally
-from skgraph.algorithms.color_refinement import wl_colors
-from skgraph.base.graph_input import INITIAL_LABELS, as_store, initial_colors, read_labels
-from skgraph.base.kernel import BagKernel, allocate_gram, count_matrix
-from skgraph.base.parameters import check_integer, check_option
-from skgraph.graph.store import Store
-from skgraph.graph.structure import simplified
-from skgraph.graph.values import Array
+from skgraph.algorithms.bags import tally
+from skgraph.base.graph_input import as_store
+from skgraph.base.kernel import allocate_gram, count_matrix
+from skgraph.base.parameters import check_integer
+from skgraph.kernels.colors import ColorKernel, node_colors
 
 
-class WLKernel(BagKernel):
+class WLKernel(ColorKernel):
     """The Weisfeiler–Lehman subtree kernel (Shervashidze et al. 2011).
 
     A node's colour in round 0 is its label. In each further round it is its own colour with the
@@ -62,27 +57,6 @@ class WLKernel(BagKernel):
 
     __module__ = "skgraph"
 
-    def __init__(
-        self,
-        *,
-        n_iter: int = 3,
-        initial_labels: str = "auto",
-        use_edge_labels: bool | str = "auto",
-        normalize: bool = True,
-        output: str = "gram",
-        n_features: int | None = None,
-        n_jobs: int | None = None,
-        verbose: int = 0,
-    ) -> None:
-        self.n_iter = n_iter
-        self.initial_labels = initial_labels
-        self.use_edge_labels = use_edge_labels
-        self.normalize = normalize
-        self.output = output
-        self.n_features = n_features
-        self.n_jobs = n_jobs
-        self.verbose = verbose
-
     def transform_nodes(self, X: Any) -> Any:
         """`transform`, split by node: one row a node, and a graph's rows add up to its row.
 
@@ -90,7 +64,7 @@ class WLKernel(BagKernel):
         """
         self._check_fitted()
         store = self._read_new(as_store(X))
-        colors = _colors(store, self.n_iter)
+        colors = node_colors(store, self.n_iter)
         squares = self._counts(tally(colors, store.offsets))[1][store.graph_of_nodes()]
         indptr = np.arange(store.n_nodes + 1) * len(colors)
         columns = self._columns(colors.T.ravel())
@@ -112,33 +86,10 @@ class WLKernel(BagKernel):
         self._check_fitted()
         check_integer(column, "column", 0, self._width() - 1)
         store = as_store(X)
-        colors = _colors(self._read_new(store), self.n_iter).T
+        colors = node_colors(self._read_new(store), self.n_iter).T
         rows, rounds = np.divmod(
             np.flatnonzero(self._columns(colors.ravel()) == column), self.n_iter + 1
         )
         return Bunch(
             graph=store.graph_of_nodes()[rows], node=store.node_ids()[rows], iteration=rounds
         )
-
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
-        check_integer(self.n_iter, "n_iter", 0)
-        check_option(self.initial_labels, "initial_labels", INITIAL_LABELS)
-        check_option(self.use_edge_labels, "use_edge_labels", ("auto", True, False))
-
-    def _read(self, store: Store, trained: dict[str, bool]) -> tuple[Store, dict[str, bool]]:
-        return read_labels(store, self.initial_labels, self.use_edge_labels, trained)
-
-    def _counter(self) -> Callable[[Store], Bags]:
-        return partial(_count_colors, n_iter=self.n_iter)
-
-    def _costs(self, n_nodes: Array, n_arcs: Array) -> Array:
-        return (self.n_iter + 1) * (12 * n_nodes + n_arcs)
-
-
-def _colors(store: Store, n_iter: int) -> Array:
-    return wl_colors(simplified(store, by_label=True), initial_colors(store), n_iter)
-
-
-def _count_colors(store: Store, n_iter: int) -> Bags:
-    return tally(_colors(store, n_iter), store.offsets)

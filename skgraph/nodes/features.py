@@ -18,7 +18,7 @@ from skgraph.graph.requirements import DISTANCES
 from skgraph.graph.store import the_graph
 from skgraph.graph.stored import store_of
 from skgraph.graph.values import Array
-from skgraph.nodes.measures import FEATURES, Measures
+from skgraph.nodes.measures import FEATURES, WHOLE_GRAPH, Measures
 
 # Computed first, since they may be refused for their cost.
 _COSTLY = ("betweenness", "closeness", "harmonic", "graphlets")
@@ -111,6 +111,11 @@ class NodeFeatureTransformer(NodeTransformer):
         self.n_jobs = n_jobs
         self.verbose = verbose
         self.random_state = random_state
+
+    @property
+    def sees_only_components(self) -> bool:
+        features = _named_features(self.features)
+        return not any(features.values()) and not features.keys() & WHOLE_GRAPH
 
     def _check_parameters(self) -> None:
         super()._check_parameters()

@@ -69,6 +69,10 @@ class GraphletDegreeVector(NodeTransformer):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
+    @property
+    def sees_only_components(self) -> bool:
+        return True
+
     def _check_parameters(self) -> None:
         super()._check_parameters()
         check_option(self.max_size, "max_size", (3, 4, 5))

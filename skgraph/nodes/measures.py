@@ -163,3 +163,6 @@ FEATURES = {
     ),
     "attributes": Feature(_attributes),
 }
+
+# These are normalised over the whole graph, or draw a sample from it.
+WHOLE_GRAPH = {"eigenvector", "pagerank", "katz", "closeness", "harmonic", "betweenness"}

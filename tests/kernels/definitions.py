@@ -3,6 +3,25 @@
 from collections import Counter
 
 import numpy as np
+from sklearn.base import clone
+
+from tests.kit.contract import assert_same
+from tests.kit.graphs import NETWORKX_CLASSES, random_graph
+
+
+def mixed_graphs(**options):
+    return [random_graph(seed, NETWORKX_CLASSES[seed % 4], **options) for seed in range(40)]
+
+
+def assert_kernel(kernel, graphs, expected):
+    """The Gram matrix is as expected and semidefinite, and `transform` gives its blocks."""
+    split = 2 * len(graphs) // 3
+    for normalize, gram in ((False, expected), (True, normalized(expected))):
+        kernel = clone(kernel).set_params(normalize=normalize)
+        actual = kernel.fit_transform(graphs)
+        assert_same(actual, gram)
+        assert np.linalg.eigvalsh(actual).min() >= -1e-10 * actual.max()
+        assert_same(kernel.fit(graphs[:split]).transform(graphs[split:]), gram[split:, :split])
 
 
 def initial_labels(graph, rule):

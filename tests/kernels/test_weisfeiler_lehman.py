@@ -16,13 +16,9 @@ from devtools.data import tu
 from devtools.peers import grakel_input
 from skgraph import Graph, GraphCollection, WLKernel
 from skgraph.datasets import make_graph_classification
-from tests.kernels.definitions import gram_of, normalized, wl_bag
+from tests.kernels.definitions import assert_kernel, gram_of, mixed_graphs, wl_bag
 from tests.kit.contract import assert_same
-from tests.kit.graphs import NETWORKX_CLASSES, awkward_graphs, random_graph
-
-
-def mixed_graphs(**options):
-    return [random_graph(seed, NETWORKX_CLASSES[seed % 4], **options) for seed in range(40)]
+from tests.kit.graphs import awkward_graphs, random_graph
 
 
 @pytest.mark.parametrize("rule", ["auto", "uniform", "degree"])
@@ -32,11 +28,7 @@ def test_equals_the_definition(rule, edge_labels, n_iter):
     graphs = [*mixed_graphs(labels=2, edge_labels=2, weights=True), nx.Graph()]
     expected = gram_of([wl_bag(graph, n_iter, rule, edge_labels) for graph in graphs])
     kernel = WLKernel(n_iter=n_iter, initial_labels=rule, use_edge_labels=edge_labels)
-    assert_same(kernel.fit_transform(graphs), normalized(expected))
-    assert_same(kernel.fit(graphs[:30]).transform(graphs[30:]), normalized(expected)[30:, :30])
-    np.testing.assert_array_equal(
-        kernel.set_params(normalize=False).fit_transform(graphs), expected
-    )
+    assert_kernel(kernel, graphs, expected)
 
 
 def test_awkward_graphs_equal_the_definition():

@@ -86,5 +86,6 @@ class Contract:
     def test_result_does_not_depend_on_n_jobs(self, estimator, large_X, backend):
         expected = clone(estimator).fit_transform(large_X)
         with joblib.parallel_config(backend=backend):
-            actual = estimator.set_params(n_jobs=2).fit_transform(large_X)
+            names = [name for name in estimator.get_params() if name.endswith("n_jobs")]
+            actual = estimator.set_params(**dict.fromkeys(names, 2)).fit_transform(large_X)
         assert (actual != expected).sum() == 0

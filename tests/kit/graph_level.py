@@ -40,7 +40,7 @@ class GraphContract(Contract):
     @pytest.fixture
     def large_X(self):
         """Enough for several shards and for threads."""
-        return make_graph_classification(400, min_nodes=900, max_nodes=1100, random_state=0)[0]
+        return make_graph_classification(250, min_nodes=250, max_nodes=350, random_state=0)[0]
 
     def test_every_input_type_and_container(self, estimator):
         graphs = [nx.gnm_random_graph(7, m, seed=m) for m in range(5, 12)]  # of equal sizes

@@ -1,0 +1,223 @@
+"""Node features, pooled or binned into one vector a graph."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import check_is_fitted
+
+from skgraph.algorithms.pooling import POOLINGS, bin_edges, pool, pool_indicators
+from skgraph.algorithms.work import balanced_ranges
+from skgraph.base.graph_input import GraphTransformer, as_store
+from skgraph.base.node_transformer import NodeTransformer
+from skgraph.base.parallel import EstimatorRunner
+from skgraph.base.parameters import check_integer, check_option
+from skgraph.graph import Graph, GraphCollection
+from skgraph.graph.store import Store, position_in_x
+from skgraph.graph.structure import degrees
+from skgraph.graph.values import Array, first_true, object_array
+
+
+class BagOfNodes(GraphTransformer):
+    """One dense row a graph, from the features of its nodes. By default its degree histogram.
+
+    Parameters
+    ----------
+    node_transformer : transformer, "attributes" or None
+        An inductive node transformer, or a pipeline that starts with one. "attributes" takes the
+        graphs' node attributes. None marks each node's degree, with one column for each degree up
+        to the largest in training, which also takes any larger ones.
+    pooling : {"mean", "sum", "max", "min", "std"} or a list of them, default="mean"
+        A graph with no nodes gets zeros.
+    n_bins : int, optional
+        First replace each feature by marks for up to this many bins, which hold about equally
+        many training nodes. "mean" then gives shares and "sum" counts.
+    n_jobs, verbose
+        As for `WLKernel`.
+
+    Attributes
+    ----------
+    node_transformer_ : the fitted transformer, "attributes" or None
+    bin_edges_ : list of ndarray, or None
+        For each node feature, the edges between its bins.
+
+    Examples
+    --------
+    >>> BagOfNodes(pooling="sum").fit_transform([{0: [1], 1: [0, 2], 2: [1]}])
+    array([[0., 2., 1.]])
+    """
+
+    __module__ = "skgraph"
+
+    def __init__(
+        self,
+        node_transformer: Any = None,
+        *,
+        pooling: str | Sequence[str] = "mean",
+        n_bins: int | None = None,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None:
+        self.node_transformer = node_transformer
+        self.pooling = pooling
+        self.n_bins = n_bins
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Fit the node transformer and the bins on all nodes of the graphs `X`. `y` is ignored."""
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Array:
+        """`fit`, and one row for each graph."""
+        self._poolings()
+        if self.n_bins is not None:
+            check_integer(self.n_bins, "n_bins", 2)
+        store = as_store(X, fitting=True)
+        transformer, rows, names = self._fit_rows(store)
+        edges = None
+        if self.n_bins is not None:
+            edges = [bin_edges(column, self.n_bins) for column in rows.T]
+            names = [f"{n}_bin{i}" for n, cuts in zip(names, edges) for i in range(len(cuts) + 1)]
+        elif transformer is None:
+            edges = [np.arange(rows.max(initial=0)) + 0.5]
+            names = [f"degree_{degree}" for degree in range(len(edges[0]) + 1)]
+        self.node_transformer_, self.bin_edges_ = transformer, edges
+        self.node_feature_names_, self.n_node_features_ = object_array(names), rows.shape[1]
+        return self._pool(store, rows)
+
+    def transform(self, X: Any) -> Array:
+        """One row for each graph."""
+        check_is_fitted(self)
+        store = as_store(X)
+        if not store.n_nodes:
+            return self._pool(store, np.empty((0, self.n_node_features_)))
+        head, tail = _split(self.node_transformer_)
+        rows = self._node_rows(head, store)
+        rows = _checked(rows if tail is None else tail.transform(rows), store)
+        if rows.shape[1] != self.n_node_features_:
+            raise ValueError(
+                f"The nodes of X have {rows.shape[1]} features, but those of the training graphs "
+                f"had {self.n_node_features_}."
+            )
+        return self._pool(store, rows)
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """Such as ``mean(degree_2)``."""
+        check_is_fitted(self)
+        names = self.node_feature_names_
+        return object_array(f"{pooling}({name})" for pooling in self._poolings() for name in names)
+
+    def _poolings(self) -> list[str]:
+        poolings: list[Any] = (
+            list(self.pooling) if isinstance(self.pooling, list | tuple) else [self.pooling]
+        )
+        for pooling in poolings or [self.pooling]:
+            check_option(pooling, "pooling", POOLINGS)
+        return list(dict.fromkeys(poolings))
+
+    def _fit_rows(self, store: Store) -> tuple[Any, Array, list[str]]:
+        transformer = self.node_transformer
+        if not hasattr(transformer, "fit"):
+            check_option(
+                transformer, "node_transformer, if it is no transformer,", (None, "attributes")
+            )
+            rows = _checked(self._node_rows(transformer, store), store)
+            names = store.attribute_names or [f"attribute_{i}" for i in range(rows.shape[1])]
+            return transformer, rows, list(map(str, names)) if transformer else ["degree"]
+        transformer = clone(transformer)
+        head, tail = _split(transformer)
+        if isinstance(head, NodeTransformer) and not head.learns_from_graph:
+            first = first_true(np.diff(store.offsets) > 0)
+            head.fit(Graph._of(store.cut(first, first + 1)))
+        else:
+            head.fit(_union(store))
+        rows = self._node_rows(head, store)
+        if tail is not None:
+            rows = tail.fit_transform(rows)
+            transformer.steps[1:] = tail.steps  # a pipeline with memory fits clones
+        rows = _checked(rows, store)
+        try:
+            return transformer, rows, list(transformer.get_feature_names_out())
+        except AttributeError:
+            return transformer, rows, [f"x{column}" for column in range(rows.shape[1])]
+
+    def _node_rows(self, head: Any, store: Store) -> Array:
+        if head is None:
+            return degrees(store)[:, None]
+        if isinstance(head, str):
+            if "attributes" not in store.nodes:
+                raise ValueError(
+                    "The graphs have no node attributes. Name them with "
+                    "GraphCollection(graphs, node_attributes=[...])."
+                )
+            return store.nodes["attributes"]
+        at_once = getattr(head, "sees_only_components", False) and len(set(store.directed)) == 1
+        costs = 200 * np.diff(store.offsets) + (0 if at_once else 200_000)
+        shards = [(head, store.cut(*s), at_once, s[0]) for s in balanced_ranges(costs)]
+        return _stack(EstimatorRunner(self).map(_transform_graphs, shards, "node features"))
+
+    def _pool(self, store: Store, rows: Array) -> Array:
+        if self.bin_edges_ is None:
+            return np.hstack([pool(rows, store.offsets, pooling) for pooling in self._poolings()])
+        bins = [np.searchsorted(edges, column) for edges, column in zip(self.bin_edges_, rows.T)]
+        widths = [len(edges) + 1 for edges in self.bin_edges_]
+        return np.hstack(
+            [pool_indicators(bins, widths, store.offsets, p) for p in self._poolings()]
+        )
+
+
+def _split(transformer: Any) -> tuple[Any, Any]:
+    """The step that reads graphs, and the rest of a pipeline, which sees all nodes as one table."""
+    if not isinstance(transformer, Pipeline):
+        return transformer, None
+    return transformer[0], transformer[1:] if len(transformer) > 1 else None
+
+
+def _union(store: Store) -> Graph:
+    offsets, directed = np.array([0, store.n_nodes]), np.array([store.directed.any()])
+    return Graph._of(
+        replace(
+            store.without(["id", "side"]),
+            offsets=offsets,
+            directed=directed,
+            indices=store.targets(),
+        )
+    )
+
+
+def _transform_graphs(transformer: Any, store: Store, at_once: bool, first: int) -> Array:
+    if at_once:
+        with suppress(ValueError):  # the loop below says which graph is at fault
+            return _dense(transformer.transform(_union(store)))
+    parts = []
+    for position, graph in enumerate(GraphCollection._of(store)):
+        try:
+            parts.append(_dense(transformer.transform(graph)))
+        except ValueError as error:
+            raise ValueError(f"X[{first + position}]: {error}") from error
+    return _stack(parts)
+
+
+def _stack(parts: Iterable[Array]) -> Array:
+    """A graph with no nodes need not know how many columns there are."""
+    parts = list(parts)
+    return np.vstack([part for part in parts if len(part)] or parts[:1])
+
+
+def _dense(rows: Any) -> Array:
+    return np.asarray(rows.toarray() if sparse.issparse(rows) else rows, dtype=np.float64)
+
+
+def _checked(rows: Any, store: Store) -> Array:
+    rows = _dense(rows)
+    if (bad := ~np.isfinite(rows).all(axis=1)).any():
+        place = store.node_place(position_in_x)(first_true(bad))
+        raise ValueError(f"{place} has a feature that is NaN or infinite.")
+    return rows

@@ -1,0 +1,82 @@
+"""The shortest-path kernel."""
+
+from collections.abc import Callable
+from typing import Any
+
+from skgraph.algorithms.bags import Bags
+from skgraph.algorithms.path_counts import shortest_path_bags
+from skgraph.base.graph_input import initial_colors
+from skgraph.base.kernel import BagKernel
+from skgraph.base.parameters import check_option
+from skgraph.graph.requirements import DISTANCES, checked_lengths
+from skgraph.graph.store import Store, position_in_x
+from skgraph.graph.structure import shortest_arcs, simplified
+from skgraph.graph.values import Array
+
+
+class ShortestPathKernel(BagKernel):
+    """The shortest-path kernel (Borgwardt and Kriegel 2005).
+
+    A graph's features count (label of u, label of v, distance) over the ordered pairs of distinct
+    nodes with a path from u to v. No distance matrix is kept.
+
+    Parameters
+    ----------
+    distance : {"hops", "weight", "inverse_weight"}, default="hops"
+        An edge's length: 1, its weight, or 1 / weight. Distances that agree to about nine digits
+        are equal, so continuous weights should be rounded first.
+    max_hours : float or None, default=1
+        Refuse a job that is estimated to take longer.
+    initial_labels, normalize, output, n_jobs, verbose
+        As for `WLKernel`.
+
+    Examples
+    --------
+    >>> path, triangle = {0: [1], 1: [0, 2], 2: [1]}, {0: [1, 2], 1: [0, 2], 2: [0, 1]}
+    >>> ShortestPathKernel(normalize=False).fit_transform([path, triangle])
+    array([[20., 24.],
+           [24., 36.]])
+    """
+
+    __module__ = "skgraph"
+
+    def __init__(
+        self,
+        *,
+        initial_labels: str = "auto",
+        distance: str = "hops",
+        normalize: bool = True,
+        output: str = "gram",
+        max_hours: float | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None:
+        self.initial_labels = initial_labels
+        self.distance = distance
+        self.normalize = normalize
+        self.output = output
+        self.max_hours = max_hours
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_option(self.distance, "distance", DISTANCES)
+
+    def _read(self, store: Store, fitting: bool) -> tuple[Store, dict[str, Any]]:
+        labelled, learned = super()._read(store, fitting)
+        if self.distance == "hops":
+            return simplified(labelled), learned
+        lengths = checked_lengths(store, self.distance, position_in_x, positive=False)
+        return shortest_arcs(labelled, lengths)[0], learned
+
+    def _counter(self) -> Callable[[Store], Bags]:
+        return _count
+
+    def _costs(self, n_nodes: Array, n_arcs: Array) -> Array:
+        per_pair = 1 if self.distance == "hops" else 30
+        return 100 * n_nodes + per_pair * n_nodes * (2 * n_nodes + n_arcs / 4)
+
+
+def _count(store: Store) -> Bags:
+    return shortest_path_bags(store, initial_colors(store), store.arcs.get("length"))

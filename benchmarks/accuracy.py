@@ -14,7 +14,13 @@ from sklearn.svm import SVC
 from benchmarks import THREADS
 from benchmarks.runner import table_row
 from devtools.data import tu
-from skgraph import WLKernel
+from skgraph import (
+    GraphletKernel,
+    RandomWalkKernel,
+    ShortestPathKernel,
+    WLKernel,
+    WLOptimalAssignmentKernel,
+)
 
 SETS = ("MUTAG", "ENZYMES", "PROTEINS", "NCI1", "DD", "IMDB-BINARY", "REDDIT-BINARY")
 C_VALUES = (0.1, 1, 10, 100, 1000)
@@ -26,6 +32,22 @@ KERNELS = {
         (82.1, 52.2, None, 82.2, 79.8, None, None),
         (None, 50.8, 72.6, 84.2, None, 72.4, 73.3),
     ),
+    "assignment": (
+        [WLOptimalAssignmentKernel(n_iter=n) for n in range(1, 6)],
+        (None,) * 7,
+        (None, 56.4, 73.4, 85.0, None, 73.3, 88.3),
+    ),
+    "graphlet": (
+        [GraphletKernel(initial_labels="auto", connected=True)],
+        (75.6, 32.7, None, 66.0, 78.6, None, None),
+        (None, 29.5, 71.6, 66.0, None, 59.8, 59.7),
+    ),
+    "path": (
+        [ShortestPathKernel()],
+        (87.3, 41.7, None, 73.5, 78.5, None, None),
+        (None, 39.3, 75.6, 74.2, None, 58.4, 84.5),
+    ),
+    "walk": ([RandomWalkKernel()], (80.7, 21.7, None, 64.3, 71.7, None, None), (None,) * 7),
 }
 
 

@@ -83,7 +83,7 @@ def grakel_side(class_name, name, **parameters):
 
 
 def assert_walks_close(ours, theirs, labelled=False):
-    """GraKeL's fast form is approximate, and at step 0 it counts all pairs whatever their labels."""
+    """GraKeL's fast form is approximate, and its step 0 counts all pairs whatever their labels."""
     if labelled:
         step_0 = partial(RandomWalkKernel, n_steps=0, normalize=False)
         graphs = tu("MUTAG")[0]

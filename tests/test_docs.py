@@ -53,3 +53,20 @@ def test_every_public_name_is_in_the_manual():
 def test_classify_graphs(data):
     output = run_example("classify_graphs.py", "--folds=3", *([data_path(data)] if data else []))
     assert float(re.search(r"Accuracy: ([\d.]+)%", output)[1]) > 78
+
+
+@pytest.mark.program
+@pytest.mark.parametrize(
+    ("name", "data", "pattern", "least"),
+    [
+        ("medici.py", None, r"betweenness: ([\d.]+) times", 2),
+        ("airport_activity.py", None, r"applied to small: ([\d.]+)%", 60),
+        ("airport_activity.py", "networks/struc2vec", r"applied to brazil: ([\d.]+)%", 60),
+        ("compare_kernels.py", None, r"optimal assignment +([\d.]+)%", 90),
+        ("regress_graphs.py", None, r"R2: ([\d.]+)%", 80),
+        ("cluster_graphs.py", None, r"index\): ([\d.]+)%", 90),
+    ],
+)
+def test_examples(name, data, pattern, least):
+    output = run_example(name, *([data_path(data)] if data else []))
+    assert float(re.search(pattern, output)[1]) > least

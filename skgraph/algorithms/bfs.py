@@ -76,20 +76,20 @@ def arrival(bits: Array, lists: Array, position: int) -> tuple[int, np.uint64]:
 
 
 @inlined
-def seen_nodes(lists: Array, n_seen: int) -> Array:
-    return lists[_SEEN, :n_seen]
+def seen_node(bits: Array, lists: Array, position: int) -> tuple[int, np.uint64]:
+    """A node that has been seen, and the sources that have reached it."""
+    node = lists[_SEEN, position]
+    return node, bits[_SEEN, node]
 
 
 @helper
 def finish(bits: Array, lists: Array, n_seen: int) -> None:
-    for node in seen_nodes(lists, n_seen):
-        bits[_SEEN, node] = ZERO
+    for position in range(n_seen):
+        bits[_SEEN, lists[_SEEN, position]] = ZERO
 
 
-def nearby_order(graph: Csr, sources: Array, width: int) -> Array:
-    """The sources, reordered so that each `width` in a row tend to lie close together."""
-    if len(sources) < graph.n_nodes:  # a sample is scattered, whatever its order
-        return sources
+def nearby_order(graph: Csr, width: int) -> Array:
+    """The nodes, ordered so that each `width` in a row tend to lie close together."""
     order = np.empty(graph.n_nodes, dtype=np.uint32)
     _grow_patches(
         *graph,

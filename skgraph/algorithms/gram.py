@@ -51,7 +51,7 @@ class GramProduct:
         n_dense = int(is_dense.sum())
         order = np.concatenate([shared[is_dense], shared[~is_dense]])
         index = right[:, order]
-        rows = index.tocsr() if left is None else left[:, order]
+        rows = index.tocsr() if left is None else left[:, order].sorted_indices()
         # float32 doubles the vector width, and holds whole numbers exactly up to 2²⁴.
         bound = float(left_squares.max(initial=0)) * float(right_squares.max(initial=0))
         whole = all(np.array_equal(side.data, np.rint(side.data)) for side in (rows, index))
@@ -122,7 +122,16 @@ def _gram_rows(
     for row in range(start, stop):
         for other in range(n_right):
             totals[other] = known[row - start, other] if len(known) else 0
-        for entry in range(indptr[row], indptr[row + 1]):
+        first, last = np.int64(indptr[row]), np.int64(indptr[row + 1])
+        # Dense columns come first. Four at a time spare three in four stores.
+        while first + 4 <= last and columns[first + 3] < n_dense:
+            a, b = panel[columns[first]], panel[columns[first + 1]]
+            c, d = panel[columns[first + 2]], panel[columns[first + 3]]
+            p, q, r, s = values[first], values[first + 1], values[first + 2], values[first + 3]
+            for other in range(n_right):
+                totals[other] += (p * a[other] + q * b[other]) + (r * c[other] + s * d[other])
+            first += 4
+        for entry in range(first, last):
             column, value = columns[entry], values[entry]
             if column < n_dense:
                 for other in range(n_right):

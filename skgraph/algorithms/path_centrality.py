@@ -1,7 +1,6 @@
 """Closeness, harmonic and betweenness centrality, from one traversal."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -37,13 +36,12 @@ def path_centralities(
     sizes = np.bincount(components)
     sources, scale = _choose_sources(components, sizes, n_sources, seed)
     add: Callable[..., Array]
-    arrays: tuple[Any, ...]
     if lengths is not None:
-        add, arrays, group, per_node, per_arc = length_sums, (lengths, betweenness), 1, 80, 4.0
+        add, group, per_node, per_arc = length_sums, 1, 80, 4.0
     elif betweenness:
-        add, arrays, group, per_node, per_arc = path_sums, graph.reversed(), LANES, 10, 1.0
+        add, group, per_node, per_arc = path_sums, LANES, 10, 1.0
     else:
-        add, arrays, group, per_node, per_arc = distance_sums, (), WIDTH, 2, 0.25
+        add, group, per_node, per_arc = distance_sums, WIDTH, 2, 0.25
     slowdown = max(1, (n_nodes / 1e5) ** 0.5)  # once a search no longer fits the cache
     cost = slowdown * (per_node * sizes + per_arc * np.bincount(components, graph.degrees()))
     runner.announce(
@@ -52,16 +50,20 @@ def path_centralities(
         "Choose cheaper features (degree, clustering, core_number, pagerank, eigenvector), "
         "estimate it from a sample with n_sources=1000",
     )
-    if group > 1:
-        sources = nearby_order(graph, sources, group)
-    group_costs = np.bincount(np.arange(len(sources)) // group, cost[components[sources]])
+    order = np.arange(n_nodes)
+    if group > 1 and len(sources) == n_nodes:  # a sample is scattered, whatever its order
+        order = nearby_order(graph, group)
+        matrix = graph.matrix()[order][:, order]  # neighbours then lie close in memory too
+        graph = Csr.of(matrix.indptr, matrix.indices)
+    group_costs = np.bincount(np.arange(len(sources)) // group, cost[components[order[sources]]])
     # Each block returns an array over all nodes, so it has to be worth that.
     blocks = balanced_ranges(group_costs, max(8 * BATCH_COST, 1000 * n_nodes))
-    tasks = [(*graph, *arrays, sources[group * a : group * b]) for a, b in blocks]
-    sums = np.zeros((n_nodes, 4))
-    for part in runner.map(add, tasks, "shortest paths"):
-        sums += part
-    sums *= scale[:, None]
+    more = (
+        (lengths, betweenness) if lengths is not None else graph.reversed() if betweenness else ()
+    )
+    tasks = [(*graph, *more, sources[group * a : group * b]) for a, b in blocks]
+    sums = np.empty((n_nodes, 4))
+    sums[order] = sum(runner.map(add, tasks, "shortest paths")) * scale[order, None]
     reach, distance = sums[:, REACH], sums[:, DISTANCE] * (n_nodes - 1)
     result = {
         "closeness": np.divide(reach**2, distance, out=np.zeros(n_nodes), where=distance > 0),

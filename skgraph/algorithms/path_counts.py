@@ -23,7 +23,11 @@ def shortest_path_bags(store: Store, colors: Array, lengths: Array | None) -> Ba
         groups = group_by_label(store, colors)
         sources = (groups.order - np.repeat(store.offsets[:-1], sizes)).astype(np.uint32)
         cells = np.zeros((2, WIDTH * int(np.diff(groups.offsets).max(initial=0)) + 1), np.uint64)
-        loop, data = _count_hops, (sources, groups.local, colors, cells, *search_state(largest))
+        runs = np.empty(WIDTH, np.uint64), np.empty(WIDTH, np.int64)
+        loop, data = (
+            _count_hops,
+            (sources, groups.local, colors, cells, *runs, *search_state(largest)),
+        )
     else:
         state = np.full(largest, np.inf), np.empty(largest, np.uint32), *heap_for(len(lengths))
         loop, data = _count_lengths, (frozen(lengths), colors, *state)
@@ -56,6 +60,8 @@ def _count_hops(
     labels: Array,
     colors: Array,
     cells: Array,
+    masks: Array,
+    run_of: Array,
     bits: Array,
     lists: Array,
     start: int,
@@ -65,7 +71,6 @@ def _count_hops(
     counts: Array,
 ) -> int:
     # Sources come sorted by label, so those of one label are a run of bits in a search's word.
-    masks, run_of = np.empty(WIDTH, np.uint64), np.empty(WIDTH, np.int64)
     size = ends[start]
     for graph in range(start, len(offsets) - 1):
         base, stop = offsets[graph], offsets[graph + 1]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.bfs import WIDTH, advance, arrival, begin, finish, search_state, seen_nodes
+from skgraph.algorithms.bfs import WIDTH, advance, arrival, begin, finish, search_state, seen_node
 from skgraph.algorithms.bits import popcount
 from skgraph.algorithms.compiled import compiled, helper, inlined
 from skgraph.algorithms.csr import Csr
@@ -37,7 +37,7 @@ def path_sums(
         np.empty(LANES * n_nodes, np.uint16),
         np.empty(n_nodes + 2, np.int64),
     )
-    if _hop_paths(
+    _hop_paths(
         *graph,
         *Csr.of(in_starts, in_nodes),
         frozen(sources),
@@ -45,7 +45,8 @@ def path_sums(
         *log,
         *tables,
         sums,
-    ):
+    )
+    if np.isfinite(sums).all():
         return sums
     return length_sums(indptr, indices, np.ones(len(indices)), True, sources)
 
@@ -110,8 +111,8 @@ def _hop_paths(
     shares: Array,
     pending: Array,
     sums: Array,
-) -> bool:
-    """`_add_dependencies` for sixteen sources at once. False if the path counts overflow.
+) -> None:
+    """`_add_dependencies` for sixteen sources at once. Counts that overflow give NaN.
 
     A level's values are held back until it is complete. The neighbours that have a value are then
     just the predecessors, or on the way back the successors, so a node adds up whole rows.
@@ -126,7 +127,7 @@ def _hop_paths(
             size, n_seen = advance(indptr, indices, bits, lists, size, n_seen)
             if not size:
                 break
-            start, inverse, largest = levels[depth], 1 / (depth + 1), 0.0
+            start, inverse = levels[depth], 1 / (depth + 1)
             depth += 1
             levels[depth] = start + size
             for position in range(size):
@@ -134,24 +135,25 @@ def _hop_paths(
                 visits[start + position], masks[start + position] = node, word
                 _add_distance(sums, node, popcount(word), np.float64(depth), inverse)
                 arriving = only(np.uint16(word), _sum_rows(counts, in_starts, in_nodes, node))
-                largest = max(largest, total(arriving))
                 store(pending, position, arriving)
-            if largest > 1e290:
-                return False
             _release(pending, visits, start, size, counts)
         for level in range(depth - 1, -1, -1):
             start, size = levels[level], levels[level + 1] - levels[level]
             for position in range(size):
                 node, mask = visits[start + position], masks[start + position]
                 onward, count = _sum_rows(shares, indptr, indices, node), load(counts, node)
-                sums[node, DEPENDENCY] += total(only(mask, onward * count))
                 store(pending, position, only(mask, onward + filled(1.0) / count))
             _release(pending, visits, start, size, shares)
-        for node in seen_nodes(lists, n_seen):
+        for lane in range(len(batch)):
+            shares[batch[lane], lane] = 1  # a source has no dependency on itself
+        for position in range(n_seen):
+            node, word = seen_node(bits, lists, position)
+            count = load(counts, node)
+            dependencies = (load(shares, node) - filled(1.0) / count) * count
+            sums[node, DEPENDENCY] += total(only(np.uint16(word), dependencies))
             store(counts, node, filled(0.0))
             store(shares, node, filled(0.0))
         finish(bits, lists, n_seen)
-    return True
 
 
 @inlined

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from skgraph.algorithms.bits import ONE
 from skgraph.algorithms.compiled import compiled, helper
 from skgraph.algorithms.label_groups import group_by_label
 from skgraph.graph.assembly import repeats_previous
@@ -19,7 +20,7 @@ INFINITE = -1
 
 
 class Factors(NamedTuple):
-    """Graphs with their nodes sorted by label and their arcs by class."""
+    """Graphs with their nodes sorted by label and their arcs by class, then head."""
 
     directed: Array
     group_offsets: Array
@@ -36,7 +37,6 @@ def factors_of(store: Store, labels: Array, n_labels: int) -> Factors:
     ranks = np.empty(store.n_nodes, dtype=np.uint32)
     ranks[groups.order] = np.arange(store.n_nodes) - groups.starts[groups.group[groups.order]]
     tails, heads = store.sources(), store.targets()
-    # Sorted by head within a class, so that successive arcs do not wait on the same sum.
     order = np.lexsort((heads, groups.group[heads], groups.group[tails]))
     tails, heads = tails[order], heads[order]
     starts = np.flatnonzero(~repeats_previous(groups.group[tails], groups.group[heads]))
@@ -90,6 +90,7 @@ class Workspace(NamedTuple):
     blocks: Array  # for each left group: where its block starts, and its width
     matches: Array  # pairs of classes
     vectors: Array
+    row: Array
 
 
 def workspace_for(left: Factors, right: Factors) -> Workspace:
@@ -98,7 +99,10 @@ def workspace_for(left: Factors, right: Factors) -> Workspace:
         np.diff(o).max(initial=0) for o in (left.group_offsets, left.class_offsets)
     )
     return Workspace(
-        np.empty((n_groups, 2), np.uint64), np.empty((n_classes, 2), np.int64), np.empty((3, size))
+        np.empty((n_groups, 2), np.uint64),
+        np.empty((n_classes, 2), np.int64),
+        np.empty((3, size)),
+        np.empty(int(size**0.5) + 1),
     )
 
 
@@ -152,14 +156,38 @@ def add_step(
         own, other = work.matches[position, 0], work.matches[position, 1]
         tail_group, head_group = left.classes[own, 1], left.classes[own, 2]
         first, last = np.uint64(right.classes[other, 3]), np.uint64(right.classes[other, 4])
-        for arc in range(np.uint64(left.classes[own, 3]), np.uint64(left.classes[own, 4])):
-            to = work.blocks[tail_group, 0] + left.tails[arc] * work.blocks[tail_group, 1]
-            of = work.blocks[head_group, 0] + left.heads[arc] * work.blocks[head_group, 1]
-            weight = factor * left.weights[arc]
-            for twin in range(first, last):
-                y[to + right.tails[twin]] += (
-                    weight * right.weights[twin] * x[of + right.heads[twin]]
-                )
+        start, stop = np.uint64(left.classes[own, 3]), np.uint64(left.classes[own, 4])
+        tail_block, tail_width = work.blocks[tail_group, 0], work.blocks[tail_group, 1]
+        head_block, head_width = work.blocks[head_group, 0], work.blocks[head_group, 1]
+        while start < stop:
+            head, end = left.heads[start], start + ONE
+            while end < stop and left.heads[end] == head:
+                end += ONE
+            of = head_block + head * head_width
+            if (end - start - ONE) * (last - first) > (end - start) * tail_width // np.uint64(2):
+                # Arcs with one head share the step on the right, and then add whole rows.
+                for node in range(tail_width):
+                    work.row[node] = 0
+                for twin in range(first, last):
+                    work.row[right.tails[twin]] += right.weights[twin] * x[of + right.heads[twin]]
+                for arc in range(start, end):
+                    to, weight = (
+                        tail_block + left.tails[arc] * tail_width,
+                        factor * left.weights[arc],
+                    )
+                    for node in range(tail_width):
+                        y[to + node] += weight * work.row[node]
+            else:
+                for arc in range(start, end):
+                    to, weight = (
+                        tail_block + left.tails[arc] * tail_width,
+                        factor * left.weights[arc],
+                    )
+                    for twin in range(first, last):
+                        y[to + right.tails[twin]] += (
+                            weight * right.weights[twin] * x[of + right.heads[twin]]
+                        )
+            start = end
 
 
 @compiled
@@ -226,9 +254,10 @@ def _by_conjugate_gradients(
         work.vectors[1, :size],
         work.vectors[2, :size],
     )
-    residual[:] = direction[:] = image[:] = 1
+    for node in range(size):
+        residual[node] = direction[node] = image[node] = 1
     total, energy = 0.0, float(size)
-    while energy > 1e-12 * size:
+    while energy > 1e-11 * size:
         add_step(left, right, work, n_matches, -decay, direction, image)
         curvature = 0.0
         for node in range(size):
@@ -238,6 +267,7 @@ def _by_conjugate_gradients(
         for node in range(size):
             residual[node] -= length * image[node]
             energy += residual[node] * residual[node]
+        memory = energy / before
         for node in range(size):
-            image[node] = direction[node] = residual[node] + energy / before * direction[node]
+            image[node] = direction[node] = residual[node] + memory * direction[node]
     return total

@@ -12,7 +12,7 @@ from skgraph.algorithms.hashing import mix_array
 from skgraph.graph.store import Store, offsets_of
 from skgraph.graph.values import Array, factorize
 
-_NEGLIGIBLE = 1e-14
+_NEGLIGIBLE = 1e-10
 
 
 class TooManySequencesError(Exception):

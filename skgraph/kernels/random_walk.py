@@ -36,10 +36,10 @@ class RandomWalkKernel(BagKernel):
 
     Parameters
     ----------
-    n_steps : int or None, default=3
+    n_steps : int or None, default=4
         Sum k = 0 … `n_steps`. None sums the infinite series, which needs a small enough `decay`
         for every graph, in `transform` too.
-    decay : float, default=1.0
+    decay : float, default=0.3
         The weight of each further step.
     max_hours : float or None, default=1
         Refuse a job that is estimated to take longer.
@@ -67,8 +67,8 @@ class RandomWalkKernel(BagKernel):
     def __init__(
         self,
         *,
-        n_steps: int | None = 3,
-        decay: float = 1.0,
+        n_steps: int | None = 4,
+        decay: float = 0.3,
         initial_labels: str = "auto",
         normalize: bool = True,
         max_hours: float | None = 1,

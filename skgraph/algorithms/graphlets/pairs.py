@@ -6,6 +6,7 @@ from skgraph.algorithms.compiled import compiled, helper
 from skgraph.algorithms.graphlets.ranked import RankedGraph
 from skgraph.algorithms.triangles import Triangles
 from skgraph.algorithms.work import PerThread, Runner, balanced_ranges
+from skgraph.graph.assembly import stable_order
 from skgraph.graph.store import offsets_of
 from skgraph.graph.values import Array
 
@@ -29,7 +30,9 @@ def pair_patterns(
     # The graph among each node h's neighbours: for the arc h → a, where in h's row a's are.
     link_starts = offsets_of(edge_triangles[graph.edge_of]).view(np.uint64)
     links, cursors = np.empty(link_starts[-1], dtype=np.uint32), link_starts[:-1].copy()
-    arcs_of = np.argsort(graph.edge_of, kind="stable").reshape(-1, 2).view(np.uint64)  # up, down
+    arcs_of = (
+        stable_order(graph.edge_of, len(graph.low)).astype(np.uint64).reshape(-1, 2)
+    )  # up, down
     for chunk in triangles:
         _add_links(chunk, graph.full.indptr, graph.low, graph.up.indices, arcs_of, cursors, links)
     reverse = np.empty(len(graph.edge_of), dtype=np.uint64)

@@ -85,9 +85,13 @@ class Patterns:
             weights: list[Array] = [
                 (up if side is None else side).astype(dtype) for side in (up, down)
             ]
-            return lambda values=ones: _sum_neighbors(
-                *graph.up, *weights, values, np.zeros_like(ones)
-            )
+
+            def apply(values: Array = ones) -> Array:
+                sums = np.zeros_like(ones)
+                _sum_neighbors(*graph.up, *weights, values, sums)
+                return sums
+
+            return apply
 
         for orbit, found in self.found.items():
             x[orbit] = found
@@ -132,14 +136,13 @@ class Patterns:
 @compiled
 def _sum_neighbors(
     starts: Array, up: Array, upward: Array, downward: Array, values: Array, sums: Array
-) -> Array:
+) -> None:
     for node in range(len(values)):
         total, own = sums[node], values[node]
         for edge in range(starts[node], starts[node + 1]):
             total += upward[edge] * values[up[edge]]
             sums[up[edge]] += downward[edge] * own
         sums[node] = total
-    return sums
 
 
 @compiled

@@ -5,6 +5,7 @@ python run.py test [pytest options]
 python run.py lint
 python run.py benchmark [words that select rows]
 python run.py accuracy [--kernels ...] [--sets ...]
+python run.py link-accuracy [auc | precision]
 """
 
 import hashlib
@@ -28,6 +29,7 @@ COMMANDS = {
     ),
     "benchmark": ("peers", [["-m", "benchmarks"]]),
     "accuracy": ("", [["-m", "benchmarks.accuracy"]]),
+    "link-accuracy": ("", [["-m", "benchmarks.link_accuracy"]]),
 }
 
 

@@ -55,7 +55,9 @@ class Row:
                     peer.pool.terminate()
                     remarks.append(f"{name} over {_PATIENCE}")
                     bounds.append(_PATIENCE)
-            seconds = ours.median_time()
+            seconds = (
+                ours.first if ours.first > 30 else ours.median_time()
+            )  # compiling is then noise
             # A slow peer has nothing to warm up, so its first call stands.
             times = {n: p.first if p.first > _BUDGET else p.median_time() for n, p in peers.items()}
         ratio = min([*times.values(), *bounds], default=0) / seconds

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from scipy.io import loadmat
 
 from skgraph import Graph
 from skgraph.datasets import read_tu
@@ -25,6 +26,7 @@ def tu(name):
     return read_tu(data_path(f"tu/{name}.zip"), return_X_y=True)
 
 
+SEAL = ("USAir", "NS", "PB", "Yeast", "Celegans", "Power", "Router", "Ecoli")
 _NETWORKS = {
     "CA-GrQc": "snap/CA-GrQc.txt.gz",
     "email-Eu-core": "snap/email-Eu-core.txt",
@@ -36,5 +38,7 @@ _NETWORKS = {
 @cache
 def network(name):
     """Undirected, and without loops."""
+    if name in SEAL:
+        return Graph(loadmat(data_path(f"networks/seal/{name}.mat"))["net"])
     edges = np.loadtxt(data_path(f"networks/{_NETWORKS[name]}"), dtype=int)
     return Graph.from_edges(edges[edges[:, 0] != edges[:, 1]], nodes=np.unique(edges))

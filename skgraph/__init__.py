@@ -1,6 +1,6 @@
 """Classical machine learning on graphs, as scikit-learn estimators."""
 
-from skgraph import datasets
+from skgraph import datasets, metrics, model_selection
 from skgraph.graph import Graph, GraphCollection, as_graph
 from skgraph.graph.derived import (
     bipartite_projection,
@@ -20,7 +20,7 @@ from skgraph.graph.facts import (
     sinks,
     sources,
 )
-from skgraph.graph.views import Nodes
+from skgraph.graph.views import Nodes, Pairs
 from skgraph.kernels.bag_of_nodes import BagOfNodes
 from skgraph.kernels.explanation import node_contributions
 from skgraph.kernels.graphlet import GraphletKernel
@@ -30,6 +30,9 @@ from skgraph.kernels.optimal_assignment import WLOptimalAssignmentKernel
 from skgraph.kernels.random_walk import RandomWalkKernel
 from skgraph.kernels.shortest_path import ShortestPathKernel
 from skgraph.kernels.weisfeiler_lehman import WLKernel
+from skgraph.links.node_pairs import NodePairFeaturizer
+from skgraph.links.pair_features import LinkPairFeaturizer
+from skgraph.links.recommend import recommend_links
 from skgraph.nodes.features import NodeFeatureTransformer
 from skgraph.nodes.graphlet_degrees import GraphletDegreeVector
 
@@ -42,9 +45,12 @@ __all__ = [
     "GraphletDegreeVector",
     "GraphletKernel",
     "KernelSum",
+    "LinkPairFeaturizer",
     "NodeFeatureTransformer",
+    "NodePairFeaturizer",
     "Nodes",
     "NumericKernel",
+    "Pairs",
     "RandomWalkKernel",
     "ShortestPathKernel",
     "WLKernel",
@@ -61,8 +67,11 @@ __all__ = [
     "in_component",
     "layer",
     "mean_degree",
+    "metrics",
+    "model_selection",
     "node_contributions",
     "out_component",
+    "recommend_links",
     "sinks",
     "sources",
     "subgraph",

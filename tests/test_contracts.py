@@ -8,7 +8,9 @@ from skgraph import (
     GraphletDegreeVector,
     GraphletKernel,
     KernelSum,
+    LinkPairFeaturizer,
     NodeFeatureTransformer,
+    NodePairFeaturizer,
     RandomWalkKernel,
     ShortestPathKernel,
     WLKernel,
@@ -17,6 +19,7 @@ from skgraph import (
 from skgraph.nodes.measures import FEATURES
 from tests.kit.graph_level import GraphContract
 from tests.kit.node_level import NodeContract
+from tests.kit.pair_level import PairContract
 
 GRAPH_ESTIMATORS = [
     WLKernel(),
@@ -39,6 +42,10 @@ NODE_ESTIMATORS = [
     NodeFeatureTransformer(features=["harmonic", "degree"], distance="inverse_weight"),
     GraphletDegreeVector(),
 ]
+PAIR_ESTIMATORS = [
+    LinkPairFeaturizer(),
+    NodePairFeaturizer(NodeFeatureTransformer(features=["degree", "pagerank"]), operator="l1"),
+]
 
 
 def estimator_fixture(estimators):
@@ -55,3 +62,7 @@ class TestGraphEstimators(GraphContract):
 
 class TestNodeEstimators(NodeContract):
     estimator = estimator_fixture(NODE_ESTIMATORS)
+
+
+class TestPairEstimators(PairContract):
+    estimator = estimator_fixture(PAIR_ESTIMATORS)

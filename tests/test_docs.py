@@ -14,7 +14,7 @@ from devtools.data import data_path
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MODULES = skgraph, skgraph.datasets
+MODULES = skgraph, skgraph.datasets, skgraph.metrics, skgraph.model_selection
 PUBLIC = {name: getattr(module, name) for module in MODULES for name in module.__all__}
 PUBLIC = {name: item for name, item in PUBLIC.items() if callable(item)}
 
@@ -63,6 +63,9 @@ def test_classify_graphs(data):
         ("airport_activity.py", None, r"applied to small: ([\d.]+)%", 60),
         ("airport_activity.py", "networks/struc2vec", r"applied to brazil: ([\d.]+)%", 60),
         ("compare_kernels.py", None, r"optimal assignment +([\d.]+)%", 90),
+        ("missing_links.py", None, r"boosted trees: ([\d.]+)%", 10),
+        ("future_contacts.py", None, r"AUC: ([\d.]+)%", 65),
+        ("future_contacts.py", "networks/snap/CollegeMsg.txt.gz", r"AUC: ([\d.]+)%", 65),
         ("regress_graphs.py", None, r"R2: ([\d.]+)%", 80),
         ("cluster_graphs.py", None, r"index\): ([\d.]+)%", 90),
     ],

@@ -6,7 +6,13 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parent.parent / "skgraph"
-LAYERS = [["graph"], ["algorithms"], ["base"], ["datasets"], ["kernels", "nodes"]]
+LAYERS = [
+    ["graph"],
+    ["algorithms"],
+    ["base"],
+    ["datasets", "metrics", "model_selection"],
+    ["kernels", "links", "nodes"],
+]
 LEVEL = {folder: level for level, folders in enumerate(LAYERS) for folder in folders}
 
 

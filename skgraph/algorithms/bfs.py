@@ -76,6 +76,11 @@ def arrival(bits: Array, lists: Array, position: int) -> tuple[int, np.uint64]:
 
 
 @inlined
+def has_reached(bits: Array, source_bit: int, node: int) -> bool:
+    return (bits[_SEEN, node] >> np.uint64(source_bit)) & ONE != ZERO
+
+
+@inlined
 def seen_node(bits: Array, lists: Array, position: int) -> tuple[int, np.uint64]:
     """A node that has been seen, and the sources that have reached it."""
     node = lists[_SEEN, position]

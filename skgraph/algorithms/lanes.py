@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -16,6 +17,13 @@ from numba.extending import intrinsic, models, overload, register_model
 LANES = 16
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 _INT = ir.IntType(32)
+
+
+def tables(n_tables: int, n_rows: int) -> np.ndarray:
+    """Tables of zeros, whose rows start on a cache line."""
+    room = np.zeros(n_tables * n_rows * LANES + 8)
+    skip = -room.ctypes.data % 64 // 8
+    return room[skip : skip + len(room) - 8].reshape(n_tables, n_rows, LANES)
 
 
 class _LanesType(types.Type):

@@ -9,7 +9,7 @@ from skgraph.algorithms.bits import popcount
 from skgraph.algorithms.compiled import compiled, helper, inlined
 from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.dijkstra import TIE, dijkstra, heap_for
-from skgraph.algorithms.lanes import LANES, filled, load, only, store, total
+from skgraph.algorithms.lanes import LANES, filled, load, only, store, tables, total
 from skgraph.graph.store import frozen
 from skgraph.graph.values import Array
 
@@ -31,7 +31,7 @@ def path_sums(
 ) -> Array:
     """The same with dependencies. The second pair of arrays is the reversed graph."""
     graph, n_nodes = Csr.of(indptr, indices), len(indptr) - 1
-    sums, tables = np.zeros((n_nodes, 4)), _aligned_zeros((3, n_nodes, LANES))
+    sums = np.zeros((n_nodes, 4))
     log = (
         np.empty(LANES * n_nodes, np.uint32),
         np.empty(LANES * n_nodes, np.uint16),
@@ -43,7 +43,7 @@ def path_sums(
         frozen(sources),
         *search_state(n_nodes),
         *log,
-        *tables,
+        *tables(3, n_nodes),
         sums,
     )
     if np.isfinite(sums).all():
@@ -62,13 +62,6 @@ def length_sums(
     work = order, steps, np.zeros((n_nodes, 2))
     _length_paths(*graph, frozen(lengths), frozen(sources), betweenness, *state, *work, sums)
     return sums
-
-
-def _aligned_zeros(shape: tuple[int, ...]) -> Array:
-    """Rows that start on a cache line."""
-    room = np.zeros(np.prod(shape) + 8)
-    skip = -room.ctypes.data % 64 // 8
-    return room[skip : skip + len(room) - 8].reshape(shape)
 
 
 @compiled

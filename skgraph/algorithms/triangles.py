@@ -6,7 +6,7 @@ import numpy as np
 
 from skgraph.algorithms.compiled import compiled
 from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.work import PerThread, Runner, even_ranges
+from skgraph.algorithms.work import BATCH_COST, PerThread, Runner, even_ranges
 from skgraph.graph.values import Array
 
 _CHUNK = 1 << 15
@@ -41,22 +41,31 @@ class Triangles:
     A triangle r → a → b, r → b is a row of edge numbers (ra, rb, ab). A root's rows are together.
     """
 
-    def __init__(self, up: Csr, runner: Runner, advice: str) -> None:
+    def __init__(self, up: Csr, runner: Runner, advice: str, keep: bool = False) -> None:
         self.up, self.runner = up, runner
         lengths = up.degrees()
         self.longest = int(lengths.max(initial=0))
         self.cost = 2 * float(np.square(lengths).sum()) + 10 * len(up.indices)
         runner.announce(self.cost, "Listing the triangles", advice)
         self._marks = PerThread(lambda: np.zeros(up.n_nodes, dtype=np.uint32))
+        self._kept = None
+        if keep and self.cost < BATCH_COST:  # few enough to list once for all passes
+            room = int((lengths * (lengths - 1)).sum()) // 2 + 1
+            rows = np.empty((room, 3), dtype=np.uint32)
+            _, size = _list_triangles(*up, 0, up.n_nodes, room, self._marks.get(), rows)
+            self._kept = rows[:size]
 
     def __iter__(self) -> Iterator[Array]:
         return self.between(0, self.up.n_nodes)
 
     def between(self, start: int, stop: int) -> Iterator[Array]:
         """Chunks for the roots start … stop. Each is overwritten by the next."""
+        if self._kept is not None:  # then there is only one range
+            yield self._kept
+            return
         rows = np.empty((_CHUNK + self.longest**2 // 2 + 1, 3), dtype=np.uint32)
         while start < stop:
-            start, size = _list_triangles(*self.up, start, stop, self._marks.get(), rows)
+            start, size = _list_triangles(*self.up, start, stop, _CHUNK, self._marks.get(), rows)
             yield rows[:size]
 
     def total(self, shape: tuple[int, ...], add: Callable[[Array, Array], None]) -> Array:
@@ -67,18 +76,17 @@ class Triangles:
             for chunk in self.between(start, stop):
                 add(chunk, totals.get())
 
-        self.runner.fill(fill, even_ranges(self.up.n_nodes, self.cost / 1e7), "triangles")
-        first, *others = totals.all()
-        return sum(others, first)
+        self.runner.fill(fill, even_ranges(self.up.n_nodes, self.cost / BATCH_COST), "triangles")
+        return totals.total()
 
 
 @compiled
 def _list_triangles(
-    starts: Array, up: Array, start: int, stop: int, marks: Array, rows: Array
+    starts: Array, up: Array, start: int, stop: int, enough: int, marks: Array, rows: Array
 ) -> tuple[int, np.int64]:
     size = np.uint64(0)
     for root in range(start, stop):
-        if size >= _CHUNK:
+        if size >= enough:
             return root, np.int64(size)
         first, last = starts[root], starts[root + 1]
         for edge in range(first, last):

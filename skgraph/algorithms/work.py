@@ -56,8 +56,10 @@ class PerThread(Generic[T]):
             self._made[thread] = self._make()
         return self._made[thread]
 
-    def all(self) -> list[T]:
-        return list(self._made.values()) or [self._make()]
+    def total(self, part: Callable[[T], Array] = np.asarray) -> Array:
+        """The sum over all threads of what each made, or of a part of it."""
+        first, *others = map(part, list(self._made.values()) or [self._make()])
+        return sum(others, first)
 
 
 def even_ranges(size: int, n_parts: float) -> list[Range]:

@@ -2,16 +2,15 @@
 
 from abc import ABCMeta, abstractmethod
 from collections.abc import Callable
-from copy import copy
 from typing import Any, Self, TypeVar
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted, check_memory
 
-from skgraph.base.graph_input import GraphTransformer
+from skgraph.base.graph_bound import GraphBound
 from skgraph.base.node_input import as_nodes
 from skgraph.base.parameters import check_option
-from skgraph.graph import Graph, as_graph
+from skgraph.graph import Graph
 from skgraph.graph.lookup import UNKNOWN
 from skgraph.graph.stored import index_of
 from skgraph.graph.values import Array, object_array
@@ -22,18 +21,14 @@ T = TypeVar("T")
 _CACHE_VERSION = 1  # raise it when a feature's values change
 
 
-class NodeTransformer(GraphTransformer, metaclass=ABCMeta):
+class NodeTransformer(GraphBound, metaclass=ABCMeta):
     """An inductive one: a graph that `fit` did not see gets a table of its own."""
 
     learns_from_graph = False  # whether a table depends on the graph that was fitted
 
-    graph: Any
     handle_unknown: str
     memory: Any
     features_: Array
-    feature_names_: Array
-    graph_: Graph
-    graph_source_: Any  # the `graph` parameter that `graph_` was converted from, if any
 
     @abstractmethod
     def _table(self, graph: Graph) -> tuple[Array, list[str]]:
@@ -79,43 +74,14 @@ class NodeTransformer(GraphTransformer, metaclass=ABCMeta):
             )
         return self._rows(nodes, table)
 
-    def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """One name a column."""
-        check_is_fitted(self, "features_")
-        return self.feature_names_.copy()
-
-    def __sklearn_clone__(self) -> Self:
-        # We never change the graph, and copying a networkx one costs more than most features.
-        bare = copy(self)
-        bare.graph = None
-        twin = super(NodeTransformer, bare).__sklearn_clone__()
-        twin.graph = self.graph
-        return twin
-
     def _fit(self, X: Any) -> Nodes:
         self._check_parameters()
-        if X is None and self.graph is None:
-            raise ValueError("There is no graph. Pass graph=G to the estimator, or a graph as X.")
-        converted = []
+        return self._fit_view(X, self._nodes)
 
-        def own_graph() -> Graph | None:
-            converted.append(None if self.graph is None else as_graph(self.graph))
-            return converted[0]
-
-        nodes = self._nodes(Nodes(own_graph()) if X is None else X, own_graph)
-        # Fitted on a copy, so that an interrupted fit leaves the earlier one whole.
-        fitted = copy(self)
-        fitted._learn(nodes.graph)
-        fitted.features_, names = fitted._table(nodes.graph)
-        fitted.feature_names_, fitted.graph_ = object_array(names), nodes.graph
-        fitted.graph_source_ = self.graph if converted and converted[0] is nodes.graph else None
-        self.__dict__.update(fitted.__dict__)
-        return nodes
-
-    def _current_graph(self) -> Graph:
-        """The graph that bare ids refer to: `graph`, even if it was set after the fit."""
-        is_fitted_one = self.graph is None or self.graph is self.graph_source_
-        return self.graph_ if is_fitted_one else as_graph(self.graph)
+    def _fit_to(self, graph: Graph) -> None:
+        self._learn(graph)
+        self.features_, names = self._table(graph)
+        self.feature_names_ = object_array(names)
 
     def _nodes(self, X: Any, own_graph: Callable[[], Graph | None]) -> Nodes:
         nodes = as_nodes(X, own_graph)

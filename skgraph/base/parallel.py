@@ -17,7 +17,7 @@ T = TypeVar("T")
 class EstimatorRunner(Runner):
     """Follows an estimator's `n_jobs`, `verbose` and `max_hours`. They never change a result."""
 
-    def __init__(self, estimator: Any) -> None:
+    def __init__(self, estimator: Any, name: str = "") -> None:
         # The hint alone would drop parallel_config's n_jobs, and without it a daemon gets one job.
         self.backend, _ = get_active_backend(prefer="threads")
         n_jobs = (get_active_backend()[1] or 1) if estimator.n_jobs is None else estimator.n_jobs
@@ -27,12 +27,12 @@ class EstimatorRunner(Runner):
         )
         if self.max_hours is not None:
             check_real(self.max_hours, "max_hours", 0)
-        self.name, self.verbose = type(estimator).__name__, estimator.verbose
+        self.name, self.verbose = name or type(estimator).__name__, estimator.verbose
 
     def fill(
         self, fill: Callable[[int, int], None], ranges: Sequence[Range], stage: str = ""
     ) -> None:
-        for _ in self._with_progress(self._on_threads(fill, ranges), len(ranges), stage):
+        for _ in self.counting(self._on_threads(fill, ranges), len(ranges), stage):
             pass
 
     def map(
@@ -43,7 +43,7 @@ class EstimatorRunner(Runner):
         else:
             pool = Parallel(self.n_workers, prefer="threads", return_as="generator")
             results = pool(delayed(function)(*task) for task in tasks)
-        return iter(self._with_progress(results, len(tasks), stage))
+        return iter(self.counting(results, len(tasks), stage))
 
     def _on_threads(
         self, function: Callable[..., T], tasks: Sequence[tuple[Any, ...]]
@@ -59,7 +59,8 @@ class EstimatorRunner(Runner):
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _with_progress(self, results: Iterable[T], total: int, stage: str) -> Iterable[T]:
+    def counting(self, results: Iterable[T], total: int, stage: str) -> Iterable[T]:
+        """The same items, with a progress bar if `verbose` is set and the stage has a name."""
         if not (self.verbose and stage):
             return results
         from tqdm.auto import tqdm

@@ -22,13 +22,13 @@ def subgraph(graph: Any, nodes: Any) -> Graph:
     """The graph induced on these ids, in the order given. A repeated id counts once."""
     graph = as_graph(graph)
     positions = index_of(graph).require(nodes, "nodes")
-    return _induced(graph, positions[np.sort(np.unique(positions, return_index=True)[1])])
+    return induced(graph, positions[np.sort(np.unique(positions, return_index=True)[1])])
 
 
 def giant_component(graph: Any, connection: str = "weak") -> Graph:
     """The largest "weak" or "strong" component; of equal ones, that with the earliest node."""
     graph = as_graph(graph)
-    return _induced(graph, np.flatnonzero(connected_components(graph, connection) == 0))
+    return induced(graph, np.flatnonzero(connected_components(graph, connection) == 0))
 
 
 def ego_graph(graph: Any, node: Any, radius: int = 1, direction: str = "out") -> Graph:
@@ -36,7 +36,7 @@ def ego_graph(graph: Any, node: Any, radius: int = 1, direction: str = "out") ->
     if not radius >= 0:
         raise ValueError(f"radius must be at least 0, not {radius!r}.")
     graph = as_graph(graph)
-    return _induced(
+    return induced(
         graph, np.flatnonzero(np.isfinite(distances_from(graph, node, direction, radius)))
     )
 
@@ -101,7 +101,7 @@ def bipartite_projection(graph: Any, side: int = 0) -> Graph:
     return Graph._of(replace(projected, directed=np.array([False])))
 
 
-def _induced(graph: Graph, rows: Array) -> Graph:
+def induced(graph: Graph, rows: Array) -> Graph:
     store = store_of(graph)
     new = np.full(store.n_nodes, -1, dtype=np.int32)
     new[rows] = np.arange(len(rows))

@@ -29,10 +29,10 @@ _row = "edges[{}]".format
 class EdgeTable:
     """Rows, an array or a dataframe, read a column at a time so that each keeps its type."""
 
-    def __init__(self, edges: Any) -> None:
+    def __init__(self, edges: Any, name: str = "edges") -> None:
         if isinstance(edges, str | bytes | dict) or not hasattr(edges, "__iter__"):
             raise TypeError(
-                f"edges must be (source, target) rows or a dataframe, not {type(edges).__name__}."
+                f"{name} must be (source, target) rows or a dataframe, not {type(edges).__name__}."
             )
         self.names = list(edges.columns) if hasattr(edges, "columns") else None
         if self.names is not None:
@@ -41,7 +41,7 @@ class EdgeTable:
             edges, self.width = np.asarray(edges), edges.shape[1]
         else:
             edges = list(edges)
-            self.width = _common_width(edges)
+            self.width = _common_width(edges, name)
         self.edges = edges
 
     def column(self, key: Any, parameter: str) -> Any:
@@ -58,11 +58,14 @@ class EdgeTable:
         if isinstance(key, str) or (len(self.edges) and not -self.width <= int(key) < self.width):
             columns = self.names or list(range(self.width))
             raise ValueError(f"{parameter}={key!r} is not among the columns of edges: {columns}.")
+        return self.values_at(int(key))
+
+    def values_at(self, position: int) -> Any:
         if self.names is not None:
-            return self.edges[self.names[key]]
+            return self.edges[self.names[position]]
         if isinstance(self.edges, np.ndarray):
-            return self.edges[:, key]
-        return list(map(itemgetter(key), self.edges))
+            return self.edges[:, position]
+        return list(map(itemgetter(position), self.edges))
 
     def ends(self, source: Any, target: Any, others: list[Any]) -> tuple[Array, Array]:
         """The two id columns. Unnamed, they are what is left once the named ones are taken."""
@@ -88,15 +91,15 @@ class EdgeTable:
         )
 
 
-def _common_width(rows: list[Any]) -> int:
+def _common_width(rows: list[Any], name: str) -> int:
     if set(map(type, rows)) <= {tuple, list} and len(widths := set(map(len, rows))) < 2:
         return widths.pop() if widths else 2
     for position, row in enumerate(rows):
         if isinstance(row, str | bytes) or not hasattr(row, "__getitem__") or np.isscalar(row):
-            raise ValueError(f"{_row(position)} is {show(row)}, not a (source, target) row.")
+            raise ValueError(f"{name}[{position}] is {show(row)}, not a (source, target) row.")
         if len(row) != len(rows[0]):
             raise ValueError(
-                f"{_row(position)} has {len(row)} values, but {_row(0)} has {len(rows[0])}."
+                f"{name}[{position}] has {len(row)} values, but {name}[0] has {len(rows[0])}."
             )
     return len(rows[0])
 
@@ -124,7 +127,7 @@ def read_edges(
     if label is not None:
         data["label"], categories = encode_labels(as_column(table.column(label, "label")), _row)
     if time is not None:
-        data["time"] = _as_times(as_column(table.column(time, "time")))
+        data["time"] = as_times(as_column(table.column(time, "time")))
     ends = table.ends(source, target, [weight, label, time])
     number = _number_sides if bipartite else _number_nodes
     sources, targets, node_data = number(*ends, nodes)
@@ -166,7 +169,7 @@ def _number(ends: Array, nodes: Any, name: str, per_row: int) -> tuple[Array, Ar
     return codes, ids
 
 
-def _as_times(column: Array) -> Array:
+def as_times(column: Array) -> Array:
     if (missing := missing_mask(column)).any():
         raise ValueError(f"{_row(first_true(missing))}: the time is missing.")
     if column.dtype != object:

@@ -25,6 +25,16 @@ class NodeIndex:
         return self._ids[order], order
 
     @cached_property
+    def _table(self) -> tuple[int, Array | None]:
+        """For integers that lie close: the lowest, and positions from one below it to one above."""
+        low, high = int(self._ids.min()), int(self._ids.max())
+        if high - low > 16 * len(self._ids) or max(-low, high) > 2**62:
+            return low, None
+        table = np.full(high - low + 3, UNKNOWN)
+        table[self._ids - (low - 1)] = np.arange(len(self._ids))
+        return low, table
+
+    @cached_property
     def _positions(self) -> dict[Any, int]:
         ids = self._ids.tolist()
         if self._sides is None:
@@ -39,19 +49,20 @@ class NodeIndex:
         is_object = self._ids.dtype == object
         return self._sides is not None or (is_object and tuple in set(map(type, self._ids)))
 
-    def find(self, ids: Array, name: str) -> Array:
-        """Each id's position, or UNKNOWN. `name` is the argument that they came from."""
+    def find(self, ids: Array, name: str, side: int | None = None) -> Array:
+        """Each id's position, or UNKNOWN. An id on both sides is taken from `side`.
+
+        `name` is the argument that the ids came from.
+        """
         if self._sides is None and ids.dtype == self._ids.dtype == np.int64 and len(self._ids):
-            ordered, order = self._sorted
-            is_range = int(ordered[-1]) - int(ordered[0]) == len(order) - 1
-            slots = ids - ordered[0] if is_range else np.searchsorted(ordered, ids)
-            slots = np.clip(slots, 0, len(order) - 1)
-            return np.where(ordered[slots] == ids, order[slots], UNKNOWN)
+            return self._find_integers(ids)
         codes, distinct = factorize(ids, "node id", f"{name}[{{}}]".format)
-        known = self._positions
-        found = np.array([known.get(node, UNKNOWN) for node in distinct.tolist()], dtype=np.int64)[
-            codes
-        ]
+        known, nodes = self._positions, distinct.tolist()
+        found = np.array([known.get(node, UNKNOWN) for node in nodes], dtype=np.int64)
+        if side is not None:
+            for code in np.flatnonzero(found == _AMBIGUOUS):
+                found[code] = known[side, nodes[code]]
+        found = found[codes]
         if (ambiguous := found == _AMBIGUOUS).any():
             row = first_true(ambiguous)
             node = show(ids[row])
@@ -61,12 +72,22 @@ class NodeIndex:
             )
         return found
 
-    def refuse_unknown(self, ids: Array, positions: Array, name: str, advice: str = "") -> None:
+    def _find_integers(self, ids: Array) -> Array:
+        low, table = self._table
+        if table is not None:
+            return table.take(np.clip(ids, low - 1, low + len(table) - 2) - (low - 1))
+        ordered, order = self._sorted
+        slots = np.minimum(np.searchsorted(ordered, ids), len(order) - 1)
+        return np.where(ordered[slots] == ids, order[slots], UNKNOWN)
+
+    def refuse_unknown(
+        self, ids: Array, positions: Array, name: str, advice: str = "", suffix: str = ""
+    ) -> None:
         if (unknown := positions == UNKNOWN).any():
             row = first_true(unknown)
             examples = ", ".join(map(show, self._ids[:3]))
             raise ValueError(
-                f"{name}[{row}] is {show(ids[row])}, which is not a node of the graph "
+                f"{name}[{row}{suffix}] is {show(ids[row])}, which is not a node of the graph "
                 f"({unknown.sum()} unknown in all; its ids begin {examples}).{advice}"
             )
 

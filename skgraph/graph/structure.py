@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from skgraph.graph.assembly import assemble, repeats_previous
-from skgraph.graph.store import Store
+from skgraph.graph.store import Store, ranges
 from skgraph.graph.values import Array
 
 
@@ -82,3 +82,20 @@ def shortest_arcs(store: Store, lengths: Array) -> tuple[Store, Array]:
         least = np.minimum.reduceat(store.arcs["length"], np.flatnonzero(is_first))
         store = simplified(store.keep_arcs(is_first).with_columns(store.nodes, {"length": least}))
     return store, store.arcs["length"]
+
+
+def without_pairs(store: Store, u: Array, v: Array) -> Store:
+    """One graph less every edge u → v, parallel ones included."""
+    if not len(u):
+        return store
+    if not store.directed[0]:
+        u, v = np.append(u, v), np.append(v, u)
+    # Only the rows that lose something are searched.
+    rows, gone = np.unique(u), np.sort(u.astype(np.int64) * store.n_nodes + v)
+    sizes = store.indptr[rows + 1] - store.indptr[rows]
+    arcs = ranges(store.indptr[rows], sizes)
+    keys = np.repeat(rows.astype(np.int64) * store.n_nodes, sizes) + store.indices[arcs]
+    first, last = np.searchsorted(keys, gone), np.searchsorted(keys, gone, side="right")
+    keep = np.ones(len(store.indices), dtype=bool)
+    keep[arcs[ranges(first, last - first)]] = False
+    return store.keep_arcs(keep)

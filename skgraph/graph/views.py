@@ -7,10 +7,18 @@ import numpy as np
 
 from skgraph.graph.collection import one_axis
 from skgraph.graph.convert import as_graph
-from skgraph.graph.graph import counted
+from skgraph.graph.edge_list import EdgeTable
+from skgraph.graph.export import unique_ids
+from skgraph.graph.graph import Graph, counted
 from skgraph.graph.lookup import as_id_column
-from skgraph.graph.stored import index_of
-from skgraph.graph.values import Array
+from skgraph.graph.stored import index_of, store_of
+from skgraph.graph.values import Array, as_column, first_true
+
+# Bare ids would be looked up in whichever graph the estimator was fitted on.
+_NO_ARRAY = (
+    "{} cannot become an array without losing its graph. Put the graph estimator first in the "
+    "pipeline, or use .ids."
+)
 
 
 class Nodes:
@@ -60,11 +68,86 @@ class Nodes:
         return part
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
-        # Bare ids would be looked up in whichever graph the estimator was fitted on.
-        raise TypeError(
-            "Nodes cannot become an array without losing its graph. Put the node estimator first "
-            "in the pipeline, or use .ids."
-        )
+        raise TypeError(_NO_ARRAY.format("Nodes"))
 
     def __repr__(self) -> str:
         return f"Nodes({counted(len(self), 'node')} of {self.graph!r})"
+
+
+class Pairs:
+    """Pairs of nodes of a graph as `X`: train on last month's graph, and score on today's.
+
+    Parameters
+    ----------
+    graph : graph
+        Anything that `as_graph` takes.
+    pairs : rows, array of shape (n, 2), or dataframe with two columns
+        In a bipartite graph, an id that is on both sides means side 0 in the first column and
+        side 1 in the second.
+
+    Examples
+    --------
+    >>> Pairs({"a": ["b"], "b": ["c"]}, [("a", "c"), ("c", "b")])[1]
+    ('c', 'b')
+    """
+
+    __module__ = "skgraph"
+
+    ndim = 2
+
+    def __init__(self, graph: Any, pairs: Any) -> None:
+        self.graph = as_graph(graph)
+        table, index = (
+            EdgeTable(pairs.ids if isinstance(pairs, Pairs) else pairs, "X"),
+            index_of(self.graph),
+        )
+        if table.width != 2:
+            raise ValueError(f"X has {table.width} columns, but a pair is two node ids.")
+        columns = []
+        for side in (0, 1):
+            ids = as_column(table.values_at(side))
+            columns.append(index.find(ids, "X", side))
+            index.refuse_unknown(ids, columns[side], "X", suffix=f", {side}")
+        self.positions = np.array(columns, dtype=np.int32).T
+        if (same := columns[0] == columns[1]).any():
+            row = first_true(same)
+            raise ValueError(
+                f"X[{row}] pairs the node {self[row][0]!r} with itself. Drop such rows."
+            )
+
+    @classmethod
+    def _at(cls, graph: Graph, u: Array, v: Array) -> "Pairs":
+        """From positions that are known to be valid."""
+        pairs = object.__new__(cls)
+        pairs.graph, pairs.positions = graph, np.array([u, v], dtype=np.int32).T
+        return pairs
+
+    @property
+    def ids(self) -> Array:
+        """Of shape (n, 2). Across the sides from 1 to 0, an id on both is written (side, id)."""
+        ids, sides = self.graph.node_ids, self.graph.sides
+        if sides is not None and np.any(sides[self.positions] != (0, 1)):
+            ids = unique_ids(store_of(self.graph))
+        return ids[self.positions]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self), 2
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        return map(tuple, self.ids.tolist())
+
+    def __getitem__(self, key: Any) -> Any:
+        key = one_axis(key)
+        if isinstance(key, int | np.integer):
+            return tuple(self.graph.node_ids[self.positions[key]].tolist())
+        return self._at(self.graph, *self.positions[key].T)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        raise TypeError(_NO_ARRAY.format("Pairs"))
+
+    def __repr__(self) -> str:
+        return f"Pairs({counted(len(self), 'pair')} of {self.graph!r})"

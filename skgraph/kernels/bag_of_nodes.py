@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
@@ -17,6 +16,7 @@ from skgraph.base.graph_input import GraphTransformer, as_store
 from skgraph.base.node_transformer import NodeTransformer
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_integer, check_option
+from skgraph.base.wrapped import column_names, dense_floats
 from skgraph.graph import Graph, GraphCollection
 from skgraph.graph.store import Store, position_in_x
 from skgraph.graph.structure import degrees
@@ -143,10 +143,7 @@ class BagOfNodes(GraphTransformer):
             rows = tail.fit_transform(rows)
             transformer.steps[1:] = tail.steps  # a pipeline with memory fits clones
         rows = _checked(rows, store)
-        try:
-            return transformer, rows, list(transformer.get_feature_names_out())
-        except AttributeError:
-            return transformer, rows, [f"x{column}" for column in range(rows.shape[1])]
+        return transformer, rows, column_names(transformer, rows.shape[1])
 
     def _node_rows(self, head: Any, store: Store) -> Array:
         if head is None:
@@ -195,11 +192,11 @@ def _union(store: Store) -> Graph:
 def _transform_graphs(transformer: Any, store: Store, at_once: bool, first: int) -> Array:
     if at_once:
         with suppress(ValueError):  # the loop below says which graph is at fault
-            return _dense(transformer.transform(_union(store)))
+            return dense_floats(transformer.transform(_union(store)))
     parts = []
     for position, graph in enumerate(GraphCollection._of(store)):
         try:
-            parts.append(_dense(transformer.transform(graph)))
+            parts.append(dense_floats(transformer.transform(graph)))
         except ValueError as error:
             raise ValueError(f"X[{first + position}]: {error}") from error
     return _stack(parts)
@@ -211,12 +208,8 @@ def _stack(parts: Iterable[Array]) -> Array:
     return np.vstack([part for part in parts if len(part)] or parts[:1])
 
 
-def _dense(rows: Any) -> Array:
-    return np.asarray(rows.toarray() if sparse.issparse(rows) else rows, dtype=np.float64)
-
-
 def _checked(rows: Any, store: Store) -> Array:
-    rows = _dense(rows)
+    rows = dense_floats(rows)
     if (bad := ~np.isfinite(rows).all(axis=1)).any():
         place = store.node_place(position_in_x)(first_true(bad))
         raise ValueError(f"{place} has a feature that is NaN or infinite.")

@@ -6,12 +6,13 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import clone
 from sklearn.metrics.pairwise import kernel_metrics
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.pipeline import make_pipeline
 from sklearn.utils import _safe_indexing  # documented as public, despite its name
 from sklearn.utils.validation import check_is_fitted
 
 from skgraph.base.graph_input import GraphTransformer
 from skgraph.base.parameters import check_option, check_real
+from skgraph.base.wrapped import end_step
 from skgraph.graph.values import Array, object_array
 from skgraph.kernels.numeric import NumericKernel
 
@@ -139,12 +140,8 @@ def _as_estimator(kernel: Any) -> Any:
     return NumericKernel(kernel) if isinstance(kernel, str) and kernel != "drop" else kernel
 
 
-def _step(estimator: Any, position: int) -> Any:
-    return _step(estimator[position], position) if isinstance(estimator, Pipeline) else estimator
-
-
 def _as_kernel(estimator: Any) -> Any:
-    gives_gram = getattr(_step(estimator, -1), "output", None) == "gram"
+    gives_gram = getattr(end_step(estimator, -1), "output", None) == "gram"
     return estimator if gives_gram else make_pipeline(estimator, NumericKernel("linear"))
 
 
@@ -164,7 +161,7 @@ def _select(X: Any, kernel: Any, columns: Any) -> Any:
             f"To select the columns {columns!r}, X must be a dataframe or a 2-d array."
         )
     is_one = isinstance(columns, str | int | np.integer)
-    wants_table = not isinstance(_step(kernel, 0), GraphTransformer)
+    wants_table = not isinstance(end_step(kernel, 0), GraphTransformer)
     return _safe_indexing(X, [columns] if is_one and wants_table else columns, axis=1)
 
 

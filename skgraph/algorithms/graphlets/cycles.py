@@ -1,5 +1,7 @@
 """Cycles of four and five nodes, each found once, from its highest node."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from skgraph.algorithms.compiled import compiled
@@ -23,7 +25,7 @@ def four_cycles(graph: RankedGraph, runner: Runner) -> Array:
         balanced_ranges(3 * lower_wedges(graph)),
         "4-cycles",
     )
-    return np.sum([totals for _, totals in state.all()], axis=0)
+    return state.total(itemgetter(-1))
 
 
 @compiled
@@ -86,7 +88,7 @@ def five_cycles(graph: RankedGraph, triangles: Triangles, runner: Runner) -> Arr
     running = np.cumsum(tailed[n_nodes:])
     before_row = np.append(0, running)[graph.up.indptr[graph.low]]
     np.add.at(tailed, graph.up.indices, running - before_row)
-    return np.sum([totals for _, totals in state.all()], axis=0) - 2 * tailed[:n_nodes]
+    return state.total(itemgetter(-1)) - 2 * tailed[:n_nodes]
 
 
 @compiled

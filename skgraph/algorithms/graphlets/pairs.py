@@ -1,5 +1,7 @@
 """Patterns that hang on two nodes p and q with common neighbours: bicliques, wheels, houses."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from skgraph.algorithms.compiled import compiled, helper
@@ -54,7 +56,7 @@ def pair_patterns(
         balanced_ranges(costs),
         "pairs of nodes",
     )
-    return dict(zip(ORBITS, np.sum([totals for *_, totals in state.all()], axis=0).T))
+    return dict(zip(ORBITS, state.total(itemgetter(-1)).T))
 
 
 @compiled

@@ -28,7 +28,7 @@ class Patterns:
     def __init__(self, graph: RankedGraph, max_size: int, runner: Runner) -> None:
         self.graph, self.max_size = graph, max_size
         self.found: dict[int, Array] = {}
-        triangles = Triangles(graph.up, runner, _ADVICE)
+        triangles = Triangles(graph.up, runner, _ADVICE, keep=True)
         runner.announce(triangles.cost * (1 + triangles.longest / 128), "Counting cliques", _ADVICE)
         if max_size == 5:
             # Triangles alone tell what the rest will cost.
@@ -80,11 +80,13 @@ class Patterns:
         x: Array = np.zeros((N_ORBITS[self.max_size], len(graph.degrees)), dtype=dtype)
         ones: Array = np.ones(x.shape[1], dtype=dtype)
 
+        def cast(values: Array) -> Array:
+            is_integer = values.dtype == np.int64 and dtype == np.uint64
+            return values.view(dtype) if is_integer else values.astype(dtype, copy=False)
+
         def summing(up: Array, down: Array | None = None) -> Callable[..., Array]:
             """f ↦ Σ weight(v, u) f(u) over v's neighbours u. `down` is for u below v."""
-            weights: list[Array] = [
-                (up if side is None else side).astype(dtype) for side in (up, down)
-            ]
+            weights = cast(up), cast(up if down is None else down)
 
             def apply(values: Array = ones) -> Array:
                 sums = np.zeros_like(ones)
@@ -95,10 +97,16 @@ class Patterns:
 
         for orbit, found in self.found.items():
             x[orbit] = found
-        t = self.triangles.astype(dtype)
+        t = cast(self.triangles)
         neighbors, by_triangles = summing(np.ones_like(t)), summing(t)
         x[0] = graph.degrees
         d = x[0]
+
+        def add_pendants(orbits: range, free: tuple[int, ...], attached: tuple[int, ...]) -> None:
+            """The orbits at the two ends of an edge that hangs on each of these."""
+            for orbit, at_free_end, at_other_end in zip(orbits, free, attached):
+                x[at_free_end], x[at_other_end] = neighbors(x[orbit]), d * x[orbit]
+
         x[1], x[2], x[3] = neighbors(d), d * d, by_triangles()
         if self.max_size == 3:
             return x
@@ -108,15 +116,16 @@ class Patterns:
             summing(t * t),
             summing(self.cliques),
         )
-        x[[4, 6, 9]] = [neighbors(x[orbit]) for orbit in (1, 2, 3)]
-        x[[5, 7, 11]] = d * x[1:4]
+        add_pendants(range(1, 4), free=(4, 6, 9), attached=(5, 7, 11))
         x[8], x[10], x[13], x[14] = by_cycles(), by_triangles(d), by_diamonds(), by_cliques()
         if self.max_size == 4:
             return x
 
-        # A pendant edge on each orbit of four nodes: its free end, and the end that is attached.
-        x[[15, 19, 18, 22, 35, 27, 24, 31, 45, 39, 56]] = [neighbors(row) for row in x[4:15]]
-        x[[16, 21, 20, 23, 38, 28, 26, 33, 47, 42, 58]] = d * x[4:15]
+        add_pendants(
+            range(4, 15),
+            free=(15, 19, 18, 22, 35, 27, 24, 31, 45, 39, 56),
+            attached=(16, 21, 20, 23, 38, 28, 26, 33, 47, 42, 58),
+        )
         x[17], x[30], x[44] = x[1] * x[1], x[1] * x[3], x[3] * x[3]
         x[29], x[32], x[43] = by_triangles(x[1]), by_triangles(x[2]), by_triangles(x[3])
         x[37], x[41], x[57] = by_cycles(d), by_diamonds(d), by_cliques(d)
@@ -127,8 +136,8 @@ class Patterns:
             (55, t * t),
             (67, self.cliques),
         ):
-            x[orbit] = summing(t * base.astype(dtype))()
-        low, high = t * self.beside_low.astype(dtype), t * self.beside_high.astype(dtype)
+            x[orbit] = summing(t * cast(base))()
+        low, high = t * cast(self.beside_low), t * cast(self.beside_high)
         x[60], x[61], x[72] = summing(high, low)(), summing(low, high)(), summing(self.fives)()
         return x
 

@@ -14,6 +14,7 @@ from skgraph.graph.values import Array
 
 class RankedGraph(NamedTuple):
     rank: Array  # of each original node
+    order: Array  # the original node of each rank
     full: Csr
     up: Csr  # the edges, numbered by their position here
     low: Array  # each edge's lower end
@@ -32,7 +33,7 @@ def rank_by_degree(graph: Csr) -> RankedGraph:
     full = Csr.of(indptr, indices)
     up = orient(full)
     _number_edges(full.indptr, *up, indptr[:-1].copy(), edge_of)
-    return RankedGraph(rank, full, up, up.sources(), edge_of, degrees[order])
+    return RankedGraph(rank, order, full, up, up.sources(), edge_of, degrees[order])
 
 
 @compiled

@@ -1,0 +1,95 @@
+"""Pairs of nodes, grouped by one end so that the work for that end is done once."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from skgraph.algorithms.compiled import compiled
+from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.work import Runner, even_ranges
+from skgraph.graph.assembly import repeats_previous, stable_order
+from skgraph.graph.store import frozen
+from skgraph.graph.values import Array
+
+
+class PairGroups(NamedTuple):
+    """Source s has the targets ``targets[starts[s]:starts[s + 1]]``."""
+
+    sources: Array
+    starts: Array
+    targets: Array
+
+    def cut(self, start: int, stop: int) -> "PairGroups":
+        starts = self.starts[start : stop + 1]
+        return PairGroups(
+            self.sources[start:stop], starts - starts[0], self.targets[starts[0] : starts[-1]]
+        )
+
+
+def group_pairs(
+    u: Array, v: Array, n_nodes: int, priority: Array | None
+) -> tuple[PairGroups, Array]:
+    """The groups, and the pairs' order in them. With `priority`, its higher end leads each pair."""
+    if priority is not None:
+        low, high = np.minimum(u, v), np.maximum(u, v)
+        u = np.where(priority[low] >= priority[high], low, high)
+        v = low ^ high ^ u
+    order = stable_order(u, n_nodes)
+    u = u[order]
+    firsts = np.flatnonzero(~repeats_previous(u))
+    return PairGroups(
+        u[firsts].astype(np.uint32), np.append(firsts, len(u)), v[order].astype(np.uint32)
+    ), order
+
+
+def group_by_busiest(u: Array, v: Array, n_nodes: int, symmetric: bool) -> tuple[PairGroups, Array]:
+    """Few groups, for work that costs the whole graph for each."""
+    busyness = np.bincount(u, minlength=n_nodes) + np.bincount(v, minlength=n_nodes)
+    return group_pairs(u, v, n_nodes, busyness if symmetric else None)
+
+
+def map_batches(
+    function: Callable[..., Array],
+    arrays: tuple[Any, ...],
+    grouped: tuple[PairGroups, Array],
+    width: int,
+    batch_cost: float,
+    runner: Runner,
+) -> Array:
+    """One value a pair, from ``function(*arrays, *groups)`` on whole batches of `width` sources."""
+    groups, order = grouped
+    n_batches = -(-len(groups.sources) // width)
+    # A task sets up arrays over all nodes, so it takes several batches unless they are slow.
+    per_task = np.clip(3e8 / batch_cost, 1, max(8, 1e7 / batch_cost))
+    blocks = even_ranges(n_batches, n_batches / per_task)
+    tasks = [
+        (*arrays, *groups.cut(width * a, min(width * b, len(groups.sources)))) for a, b in blocks
+    ]
+    values = np.empty(len(order))
+    values[order] = np.concatenate(list(runner.map(function, tasks)))
+    return values
+
+
+def find_arcs(graph: Csr, u: Array, v: Array, runner: Runner) -> Array:
+    """Whether each u → v is an arc."""
+    found, ends = np.empty(len(u), dtype=bool), [frozen(end.astype(np.uint32)) for end in (u, v)]
+    runner.fill(
+        lambda start, stop: _find_arcs(*graph, *ends, start, stop, found),
+        even_ranges(len(u), len(u) / 1e5),
+    )
+    return found
+
+
+@compiled
+def _find_arcs(
+    indptr: Array, indices: Array, u: Array, v: Array, start: int, stop: int, found: Array
+) -> None:
+    for pair in range(start, stop):
+        low = np.int64(indptr[u[pair]])
+        size = np.int64(indptr[u[pair] + 1]) - low
+        while size > 1:
+            half = size >> 1
+            low += half * (indices[low + half] <= v[pair])
+            size -= half
+        found[pair] = size == 1 and indices[low] == v[pair]

@@ -1,0 +1,66 @@
+"""What node and pair estimators share: the `graph` parameter that bare ids refer to."""
+
+from collections.abc import Callable
+from copy import copy
+from typing import Any, Self, TypeVar
+
+from sklearn.utils.validation import check_is_fitted
+
+from skgraph.base.graph_input import GraphTransformer
+from skgraph.graph import Graph, as_graph
+from skgraph.graph.values import Array
+
+View = TypeVar("View", bound=Any)
+
+
+class GraphBound(GraphTransformer):
+    graph: Any
+    graph_: Graph
+    graph_source_: Any  # the parameter that `graph_` was converted from, if any
+    feature_names_: Array
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """One name a column."""
+        check_is_fitted(self, "graph_")
+        return self.feature_names_.copy()
+
+    def __sklearn_clone__(self) -> Self:
+        # We never change the graph, and copying a networkx one costs more than most features.
+        bare = copy(self)
+        bare.graph = None
+        twin = super(GraphBound, bare).__sklearn_clone__()
+        twin.graph = self.graph
+        return twin
+
+    def _graph_parameter(self) -> Any:
+        return self.graph
+
+    def _fit_to(self, graph: Graph) -> None:
+        """Set the fitted attributes, `feature_names_` among them."""
+        raise NotImplementedError
+
+    def _fit_view(self, X: Any, resolve: Callable[[Any, Callable[[], Graph | None]], View]) -> View:
+        """Fit to the graph of `X`, which `resolve` makes a view. None is the `graph` parameter."""
+        parameter, converted = self._graph_parameter(), []
+        if X is None and parameter is None:
+            raise ValueError("There is no graph. Pass graph=G to the estimator, or a graph as X.")
+
+        def own_graph() -> Graph | None:
+            converted.append(None if parameter is None else as_graph(parameter))
+            return converted[0]
+
+        view = resolve(own_graph() if X is None else X, own_graph)
+        # Fitted on a copy, so that an interrupted fit leaves the earlier one whole.
+        fitted = copy(self)
+        fitted._fit_to(view.graph)
+        fitted.graph_ = view.graph
+        fitted.graph_source_ = parameter if converted and converted[0] is view.graph else None
+        self.__dict__.update(fitted.__dict__)
+        return view
+
+    def _current_graph(self) -> Graph:
+        """The graph that bare ids refer to: the parameter, even if it was set after the fit."""
+        check_is_fitted(self, "graph_")
+        parameter = self._graph_parameter()
+        is_fitted_one = parameter is None or parameter is self.graph_source_
+        return self.graph_ if is_fitted_one else as_graph(parameter)

@@ -1,0 +1,70 @@
+"""Dealing pairs into folds, and hiding each fold's known edges."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.hashing import mix_array
+from skgraph.algorithms.pair_groups import find_arcs
+from skgraph.algorithms.work import Runner
+from skgraph.graph.assembly import stable_order
+from skgraph.graph.labels import Categories
+from skgraph.graph.store import Store, offsets_of
+from skgraph.graph.structure import without_pairs
+from skgraph.graph.values import Array
+
+
+def folds_of(store: Store, u: Array, v: Array, n_folds: int) -> Array:
+    """A fixed hash of the two ids, in either order unless the graph is directed."""
+    ids = store.node_ids()
+    used = np.zeros(len(ids), dtype=bool)
+    used[u] = used[v] = True
+    hashes = np.zeros(len(ids), dtype=np.uint64)
+    try:
+        keys = (
+            ids[used].view(np.uint64)
+            if ids.dtype == np.int64
+            else Categories(tuple(ids[used])).hashes
+        )
+    except TypeError:  # ids such as frozensets have no spelling that all processes share
+        keys = np.flatnonzero(used).astype(np.uint64)
+    hashes[used] = mix_array(keys)
+    others = mix_array(hashes) if store.directed[0] else hashes
+    bits = mix_array(hashes[u] + others[v]) >> np.uint64(32)
+    return (bits * np.uint64(n_folds) >> np.uint64(32)).astype(np.int32)
+
+
+class Folds:
+    """Iterates over (rows of the pairs, the graph to score them on).
+
+    Folds that hold no known edge all see the whole graph, so they come as one.
+    """
+
+    def __init__(
+        self, store: Store, u: Array, v: Array, n_folds: int | None, runner: Runner
+    ) -> None:
+        self.store, self.u, self.v = store, u, v
+        self.known = (
+            np.zeros(len(u), bool)
+            if n_folds is None
+            else find_arcs(Csr.of_store(store), u, v, runner)
+        )
+        self.rows: list[Array | slice] = [slice(None)] if len(u) else []
+        if n_folds is not None and self.known.any():
+            folds = folds_of(store, u, v, n_folds)
+            has_edges = np.bincount(folds[self.known], minlength=n_folds) > 0
+            folds = (np.cumsum(has_edges) * has_edges)[folds]
+            order, ends = (
+                stable_order(folds, n_folds + 1).astype(np.intp),
+                offsets_of(np.bincount(folds)),
+            )
+            self.rows = [rows for rows in np.split(order, ends[1:-1]) if len(rows)]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[tuple[Array | slice, Store]]:
+        for rows in self.rows:
+            known = self.known[rows]
+            yield rows, without_pairs(self.store, self.u[rows][known], self.v[rows][known])

@@ -1,0 +1,122 @@
+"""Any node features, lifted to pairs."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import clone
+
+from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.pair_groups import find_arcs
+from skgraph.algorithms.work import Runner
+from skgraph.base.graph_bound import GraphBound
+from skgraph.base.pair_input import as_pairs
+from skgraph.base.parameters import check_option
+from skgraph.base.wrapped import column_names, dense_floats, end_step
+from skgraph.graph import Graph
+from skgraph.graph.stored import store_of
+from skgraph.graph.values import Array, first_true, object_array
+from skgraph.graph.views import Nodes, Pairs
+
+
+def _cosine(a: Array, b: Array) -> Array:
+    norms = np.linalg.norm(a, axis=1, keepdims=True) * np.linalg.norm(b, axis=1, keepdims=True)
+    return OPERATORS["dot"](a, b) / np.where(norms > 0, norms, 1)
+
+
+OPERATORS: dict[str, Callable[[Array, Array], Array]] = {
+    "hadamard": np.multiply,
+    "average": lambda a, b: (a + b) / 2,
+    "l1": lambda a, b: np.abs(a - b),
+    "l2": lambda a, b: np.square(a - b),
+    "concat": lambda a, b: np.hstack([a, b]),
+    "dot": lambda a, b: np.einsum("ij,ij->i", a, b)[:, None],
+    "cosine": _cosine,
+}
+
+
+class NodePairFeaturizer(GraphBound):
+    """Combine the features of a pair's two nodes.
+
+    An edge cannot be hidden from node features, so pairs that are edges of the graph are refused.
+    Get the graph and the pairs from `split_edges`.
+
+    Parameters
+    ----------
+    node_transformer : transformer
+        Of nodes, or a pipeline that starts with one. It is fitted on all nodes of the graph.
+    operator : {"hadamard", "average", "l1", "l2", "concat", "dot", "cosine"}, default="hadamard"
+        The product, mean, absolute or squared difference of each feature; both nodes' features
+        side by side; or one similarity.
+    graph : graph, optional
+        The graph that ids in `X` refer to. By default that of `node_transformer`.
+
+    Attributes
+    ----------
+    graph_ : Graph
+    node_transformer_ : the fitted transformer
+
+    Examples
+    --------
+    >>> path = Graph.from_edges([(0, 1), (1, 2), (2, 3)])
+    >>> degrees = NodeFeatureTransformer(path, features=["degree"])
+    >>> NodePairFeaturizer(degrees, operator="concat").fit_transform([(0, 2)])
+    array([[1., 2.]])
+    """
+
+    __module__ = "skgraph"
+
+    def __init__(
+        self, node_transformer: Any, *, operator: str = "hadamard", graph: Any = None
+    ) -> None:
+        self.node_transformer = node_transformer
+        self.operator = operator
+        self.graph = graph
+
+    def fit(self, X: Any = None, y: Any = None) -> Self:
+        """Fit the node transformer on the graph. `X` may also be the graph. `y` is ignored."""
+        self._fit_view(X, partial(self._pairs, fitting=True))
+        return self
+
+    def transform(self, X: Any) -> Array:
+        """One row for each pair."""
+        width = len(self.get_feature_names_out())
+        pairs = self._pairs(X, self._current_graph)
+        if not len(pairs):
+            return np.empty((0, width))
+        used, ends = np.unique(pairs.positions.ravel(), return_inverse=True)
+        rows = dense_floats(self.node_transformer_.transform(Nodes(pairs.graph)[used]))
+        return OPERATORS[self.operator](rows[ends[0::2]], rows[ends[1::2]])
+
+    def _graph_parameter(self) -> Any:
+        return (
+            getattr(end_step(self.node_transformer, 0), "graph", None)
+            if self.graph is None
+            else self.graph
+        )
+
+    def _pairs(self, X: Any, own_graph: Callable[[], Graph | None], fitting: bool = False) -> Pairs:
+        check_option(self.operator, "operator", OPERATORS)
+        pairs = as_pairs(X, own_graph, fitting=fitting)
+        u, v = pairs.positions.T
+        known = find_arcs(Csr.of_store(store_of(pairs.graph)), u, v, Runner())
+        if known.any():
+            row = first_true(known)
+            raise ValueError(
+                f"X[{row}] = {pairs[row]} is an edge of the graph, as are {known.sum():,} pairs in "
+                "all. Node features have seen these edges, so a model would learn to recognise "
+                "them and not to predict links. Take the graph and the pairs from "
+                "skgraph.model_selection.split_edges."
+            )
+        return pairs
+
+    def _fit_to(self, graph: Graph) -> None:
+        self.node_transformer_ = clone(self.node_transformer)
+        width = self.node_transformer_.fit_transform(Nodes(graph)).shape[1]
+        names = column_names(self.node_transformer_, width)
+        if self.operator in ("dot", "cosine"):
+            self.feature_names_ = object_array([self.operator])
+        else:
+            prefixes = ("source", "target") if self.operator == "concat" else (self.operator,)
+            self.feature_names_ = object_array(f"{p}({name})" for p in prefixes for name in names)

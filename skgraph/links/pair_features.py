@@ -1,0 +1,191 @@
+"""Link prediction features that never see their own answer."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, Self
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from skgraph.algorithms import pair_distances, pair_walks
+from skgraph.algorithms.bfs import WIDTH
+from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.lanes import LANES
+from skgraph.algorithms.perron import spectral_radius
+from skgraph.algorithms.products import Matrix
+from skgraph.base.graph_bound import GraphBound
+from skgraph.base.pair_input import as_pairs
+from skgraph.base.parallel import EstimatorRunner
+from skgraph.base.parameters import check_flag, check_integer, check_real
+from skgraph.graph import Graph
+from skgraph.graph.requirements import checked_weights
+from skgraph.graph.store import Store, the_graph
+from skgraph.graph.stored import store_of
+from skgraph.graph.values import Array, object_array
+from skgraph.graph.views import Pairs
+from skgraph.links.cross_fitting import Folds, folds_of
+from skgraph.links.scores import FEATURES, USE_BETA, USE_WEIGHTS, WEIGH_NEIGHBORS, PairScores
+
+_AUTO_BETA = 0.5  # times 1 / λ
+_RADII: WeakKeyDictionary[Store, float] = WeakKeyDictionary()
+
+
+class LinkPairFeaturizer(GraphBound):
+    """Features of pairs of nodes, for predicting links.
+
+    A pair that is an edge is scored as if it were missing, so the features of training links look
+    like those of the links to be predicted. Pairs are dealt into folds by a hash of their ids, and
+    a fold is scored on the graph without those of its pairs that are edges. A call with no known
+    edges gets the textbook values.
+
+    `X` is pairs of ids of `graph`, of shape (n, 2), or a `Pairs` view.
+
+    Parameters
+    ----------
+    graph : graph, optional
+    features : sequence of names, default=all
+        "common_neighbors", "jaccard", "sorensen", "salton", "adamic_adar", "resource_allocation",
+        "preferential_attachment", "min_degree", "max_degree", and the costlier "shortest_path",
+        "katz", "lhn" and "pagerank".
+    katz_beta : float or "auto", default="auto"
+        The weight of a step in "katz" and "lhn", below 1 / λ. "auto" is half of that.
+    damping : float, default=0.85
+        The probability that the walk of "pagerank" goes on.
+    hide_edges : bool, default=True
+        False describes existing edges as they are. Never train a link predictor on that.
+    n_folds : int, default=10
+    max_hours : float or None, default=1
+        Refuse a job that is estimated to take longer.
+    n_jobs, verbose
+        As in scikit-learn.
+
+    Attributes
+    ----------
+    graph_ : Graph
+    katz_beta_ : float
+        β on `graph_`; 0 if no feature uses it.
+
+    Examples
+    --------
+    >>> triangle = Graph.from_edges([("a", "b"), ("b", "c"), ("a", "c")])
+    >>> featurizer = LinkPairFeaturizer(triangle, features=["jaccard", "shortest_path"])
+    >>> featurizer.fit_transform([("a", "b")])
+    array([[1., 2.]])
+    """
+
+    __module__ = "skgraph"
+
+    def __init__(
+        self,
+        graph: Any = None,
+        *,
+        features: Sequence[str] = tuple(FEATURES),
+        katz_beta: float | str = "auto",
+        damping: float = 0.85,
+        hide_edges: bool = True,
+        n_folds: int = 10,
+        max_hours: float | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None:
+        self.graph = graph
+        self.features = features
+        self.katz_beta = katz_beta
+        self.damping = damping
+        self.hide_edges = hide_edges
+        self.n_folds = n_folds
+        self.max_hours = max_hours
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+
+    def fit(self, X: Any = None, y: Any = None) -> Self:
+        """Take a snapshot of the graph. `X` may also be the graph itself. `y` is ignored."""
+        self._fit_view(X, partial(as_pairs, fitting=True))
+        return self
+
+    def transform(self, X: Any) -> Array:
+        """One row for each pair, one column for each feature."""
+        self.get_feature_names_out()
+        pairs, names, runner = (
+            as_pairs(X, self._current_graph),
+            self._names(),
+            EstimatorRunner(self),
+        )
+        store, beta, lhn_scale = self._prepare(pairs.graph)
+        u, v = pairs.positions.T
+        folds = Folds(store, u, v, self.n_folds if self.hide_edges else None, runner)
+        self._announce(store, pairs, len(folds), runner)
+        table, weighs = np.empty((len(names), len(pairs))), bool(WEIGH_NEIGHBORS & set(names))
+        for rows, visible in runner.counting(folds, len(folds), "folds"):
+            scores = PairScores(
+                visible, u[rows], v[rows], runner, weighs, self.damping, beta, lhn_scale
+            )
+            for column, name in zip(table, names):
+                column[rows] = FEATURES[name](scores)
+        return table.T
+
+    def folds(self, X: Any) -> Array:
+        """The fold of each pair, from 0 to `n_folds` − 1."""
+        pairs = as_pairs(X, self._current_graph)
+        u, v = pairs.positions.T
+        return folds_of(store_of(pairs.graph), u, v, self.n_folds)
+
+    def _fit_to(self, graph: Graph) -> None:
+        self.feature_names_ = object_array(self._names())
+        self.katz_beta_ = self._prepare(graph)[1]
+
+    def _names(self) -> list[str]:
+        """The features, once all parameters are checked."""
+        check_flag(self.hide_edges, "hide_edges")
+        check_integer(self.n_folds, "n_folds", 2, 10**6)
+        check_real(self.damping, "damping", 0, 0.9999)
+        if self.katz_beta != "auto":
+            check_real(self.katz_beta, "katz_beta", 0)
+        names = [self.features] if isinstance(self.features, str) else list(self.features)
+        for name in names:
+            if not isinstance(name, str) or name not in FEATURES:
+                raise ValueError(f"Unknown feature {name!r}. Choose from {list(FEATURES)}.")
+        if not names or len(set(names)) < len(names) or isinstance(self.features, set | frozenset):
+            raise ValueError(f"features must be a list of distinct names, not {self.features!r}.")
+        return names
+
+    def _prepare(self, graph: Graph) -> tuple[Store, float, float]:
+        """What is read of the graph, and the constants that all folds share: β and 2mλ."""
+        whole, names = store_of(graph), set(self._names())
+        weights = checked_weights(whole, the_graph) if names & USE_WEIGHTS else None
+        store = whole.with_columns(whole.nodes, {} if weights is None else {"weight": weights})
+        if not (names & USE_BETA and len(store.indices)):
+            return store, 0.0, 0.0
+        if whole not in _RADII:
+            matrix = Matrix(Csr.of_store(store), weights, not graph.directed, EstimatorRunner(self))
+            _RADII[whole] = spectral_radius(matrix)
+        radius = _RADII[whole]
+        # An acyclic graph has λ = 0, so its largest weight sets the scale.
+        scale = radius or (1.0 if weights is None else float(weights.max()) or 1.0)
+        beta = _AUTO_BETA / scale if isinstance(self.katz_beta, str) else float(self.katz_beta)
+        if beta * radius >= 1 - 1e-9:
+            raise ValueError(
+                f"katz_beta={beta} diverges on this graph: it must be below "
+                f'1/λ = {1 / radius:.6g}. Lower it, or pass katz_beta="auto".'
+            )
+        return store, beta, scale * float(len(store.indices) if weights is None else weights.sum())
+
+    def _announce(self, store: Store, pairs: Pairs, n_folds: int, runner: EstimatorRunner) -> None:
+        names, cost = set(self._names()), 0.0
+        if n_solves := bool(names & USE_BETA) + ("pagerank" in names):
+            cost += (
+                n_solves
+                * pair_walks.batch_cost(store.n_nodes, len(store.indices), not store.directed[0])
+                / LANES
+            )
+        if "shortest_path" in names:
+            cost += pair_distances.batch_cost(Csr.of_store(store)) / WIDTH
+        if cost:
+            n_sources = n_folds * min(
+                int(np.count_nonzero(np.bincount(end))) for end in pairs.positions.T
+            )
+            runner.announce(
+                cost * min(n_sources, len(pairs)),
+                f"Searching the whole graph for {len(pairs):,} pairs",
+                "Leave out shortest_path, katz, lhn and pagerank",
+            )

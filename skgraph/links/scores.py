@@ -1,0 +1,122 @@
+"""The named pair features. Each is a function of a `PairScores`, which holds what they share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.overlap import shared_neighbors
+from skgraph.algorithms.pair_distances import pair_distances
+from skgraph.algorithms.pair_walks import walk_sums_between
+from skgraph.algorithms.walk_sums import walk_sum
+from skgraph.algorithms.work import Runner
+from skgraph.graph.store import Store
+from skgraph.graph.structure import row_sums, simplified, undirected_simple
+from skgraph.graph.values import Array
+
+
+@dataclass
+class PairScores:
+    """Pairs u → v, on the graph that is left once their fold's edges are hidden."""
+
+    store: Store  # with checked weights, or none
+    u: Array
+    v: Array
+    runner: Runner
+    weighs_neighbors: bool
+    damping: float
+    beta: float
+    lhn_scale: float
+
+    @property
+    def symmetric(self) -> bool:
+        return not self.store.directed[0]
+
+    @cached_property
+    def out(self) -> Csr:
+        return Csr.of_store(simplified(self.store))
+
+    @cached_property
+    def into(self) -> Csr:
+        return self.out if self.symmetric else self.out.reversed()
+
+    @cached_property
+    def degrees(self) -> tuple[Array, Array]:
+        return self.out.degrees_of(self.u).astype(float), self.into.degrees_of(self.v).astype(float)
+
+    @cached_property
+    def shared(self) -> Array:
+        degrees = None
+        if self.weighs_neighbors:
+            degrees = (
+                self.out.degrees()
+                if self.symmetric
+                else np.diff(undirected_simple(self.store).indptr)
+            )
+        return shared_neighbors(self.out, self.into, self.u, self.v, degrees, self.runner)
+
+    @cached_property
+    def weights(self) -> Array:
+        return self.store.arcs.get("weight", np.ones(len(self.store.indices)))
+
+    @cached_property
+    def strengths(self) -> tuple[Array, Array]:
+        """The adjacency matrix's row and column sums."""
+        rows = row_sums(self.store, self.weights)
+        return rows, rows if self.symmetric else np.bincount(
+            self.store.indices, self.weights, len(rows)
+        )
+
+    def matrix(self, entries: Array) -> sparse.csr_array:
+        return Csr.of_store(self.store).matrix(entries)
+
+    @cached_property
+    def katz(self) -> Array:
+        return walk_sums_between(
+            self.matrix(self.beta * self.weights), self.u, self.v, self.symmetric, self.runner
+        )
+
+
+def _ratio(above: Array | float, below: Array) -> Array:
+    return np.divide(above, below, out=np.zeros(len(below)), where=below > 0)
+
+
+def _pagerank(s: PairScores) -> Array:
+    """The walk from u, which restarts at u, is at v; plus the same from v to u."""
+    strength, rows = s.strengths[0], s.store.sources()
+    if s.symmetric:
+        # The walk matrix is similar to a symmetric one, so one solve gives both directions.
+        scale = _ratio(1, np.sqrt(strength))
+        matrix = s.matrix(s.damping * s.weights * (scale[rows] * scale[s.store.indices]))
+        visits = walk_sums_between(matrix, s.u, s.v, True, s.runner)
+        return (
+            (1 - s.damping) * visits * (strength[s.u] + strength[s.v]) * (scale[s.u] * scale[s.v])
+        )
+    matrix = s.matrix(s.damping * s.weights * _ratio(1, strength)[rows])
+    starts, ends = np.append(s.u, s.v), np.append(s.v, s.u)
+    all_visits = walk_sum(matrix.__matmul__, lambda: matrix, np.ones(len(strength)))
+    shares = walk_sums_between(matrix, starts, ends, False, s.runner) / all_visits[starts]
+    return shares.reshape(2, -1).sum(axis=0)
+
+
+FEATURES: dict[str, Callable[[PairScores], Array]] = {
+    "common_neighbors": lambda s: s.shared[0],
+    "jaccard": lambda s: _ratio(s.shared[0], np.add(*s.degrees) - s.shared[0]),
+    "sorensen": lambda s: _ratio(2 * s.shared[0], np.add(*s.degrees)),
+    "salton": lambda s: _ratio(s.shared[0], np.sqrt(np.multiply(*s.degrees))),
+    "adamic_adar": lambda s: s.shared[1],
+    "resource_allocation": lambda s: s.shared[2],
+    "preferential_attachment": lambda s: np.multiply(*s.degrees),
+    "min_degree": lambda s: np.minimum(*s.degrees),
+    "max_degree": lambda s: np.maximum(*s.degrees),
+    "shortest_path": lambda s: pair_distances(s.out, s.u, s.v, s.symmetric, s.runner),
+    "katz": lambda s: s.katz,
+    "lhn": lambda s: _ratio(s.lhn_scale * s.katz, s.strengths[0][s.u] * s.strengths[1][s.v]),
+    "pagerank": _pagerank,
+}
+WEIGH_NEIGHBORS = {"adamic_adar", "resource_allocation"}
+USE_BETA = {"katz", "lhn"}
+USE_WEIGHTS = {*USE_BETA, "pagerank"}

@@ -1,0 +1,5 @@
+"""Scores for rankings of candidate links."""
+
+from skgraph.metrics.ranking import hits_at_n, mean_reciprocal_rank, precision_at_k, recall_at_k
+
+__all__ = ["hits_at_n", "mean_reciprocal_rank", "precision_at_k", "recall_at_k"]

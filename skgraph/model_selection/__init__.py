@@ -1,0 +1,6 @@
+"""Training and test pairs for link prediction."""
+
+from skgraph.model_selection.edge_splits import sample_pairs, split_edges
+from skgraph.model_selection.time_splits import split_edges_by_time
+
+__all__ = ["sample_pairs", "split_edges", "split_edges_by_time"]

@@ -48,7 +48,7 @@ def split_edges(
     graph: Any,
     test_size: float = 0.1,
     *,
-    train_size: float = 0.1,
+    train_size: float = 0.05,
     negative_ratio: float = 1.0,
     negatives: str = "uniform",
     keep_connected: bool = False,
@@ -62,7 +62,7 @@ def split_edges(
     ----------
     graph : graph
         A link goes with all its parallel edges. In a directed graph its reverse may stay.
-    test_size, train_size : float or int, default=0.1
+    test_size, train_size : float or int, default=0.1 and 0.05
         A share of the links, or their number.
     negative_ratio, negatives, random_state
         As for `sample_pairs`. Negatives are not edges of the whole graph.
@@ -79,7 +79,7 @@ def split_edges(
     --------
     >>> split = split_edges(Graph.from_edges([(i, i + 1) for i in range(20)]), random_state=0)
     >>> split.graph.n_edges, split.known_graph.n_edges, split.X_test.shape
-    (16, 18, (4, 2))
+    (17, 18, (4, 2))
     """
     graph, sampler = as_graph(graph), PairSampler(negative_ratio, negatives, random_state)
     store = store_of(graph)

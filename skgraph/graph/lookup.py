@@ -108,5 +108,5 @@ def as_id_column(nodes: Any, name: str) -> Array:
     if len(ids) and isinstance(ids[0], list | np.ndarray) and all(np.shape(r) == (1,) for r in ids):
         ids = as_column([row[0] for row in ids])
     if len(ids) > 2 and isinstance(ids[0], bool | np.bool_):
-        raise TypeError(f"{name} is a mask, not node ids. Pass graph.node_ids[mask].")
+        raise TypeError("A boolean mask was given for node ids. Pass graph.node_ids[mask].")
     return ids

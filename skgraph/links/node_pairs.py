@@ -1,8 +1,7 @@
 """Any node features, lifted to pairs."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from sklearn.base import clone
@@ -10,8 +9,7 @@ from sklearn.base import clone
 from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.pair_groups import find_arcs
 from skgraph.algorithms.work import Runner
-from skgraph.base.graph_bound import GraphBound
-from skgraph.base.pair_input import as_pairs
+from skgraph.base.pair_transformer import PairTransformer
 from skgraph.base.parameters import check_option
 from skgraph.base.wrapped import column_names, dense_floats, end_step
 from skgraph.graph import Graph
@@ -36,7 +34,7 @@ OPERATORS: dict[str, Callable[[Array, Array], Array]] = {
 }
 
 
-class NodePairFeaturizer(GraphBound):
+class NodePairFeaturizer(PairTransformer):
     """Combine the features of a pair's two nodes.
 
     An edge cannot be hidden from node features, so pairs that are edges of the graph are refused.
@@ -74,17 +72,9 @@ class NodePairFeaturizer(GraphBound):
         self.operator = operator
         self.graph = graph
 
-    def fit(self, X: Any = None, y: Any = None) -> Self:
-        """Fit the node transformer on the graph. `X` may also be the graph. `y` is ignored."""
-        self._fit_view(X, partial(self._pairs, fitting=True))
-        return self
-
-    def transform(self, X: Any) -> Array:
-        """One row for each pair."""
-        width = len(self.get_feature_names_out())
-        pairs = self._pairs(X, self._current_graph)
+    def _features(self, pairs: Pairs) -> Array:
         if not len(pairs):
-            return np.empty((0, width))
+            return np.empty((0, len(self.feature_names_)))
         used, ends = np.unique(pairs.positions.ravel(), return_inverse=True)
         rows = dense_floats(self.node_transformer_.transform(Nodes(pairs.graph)[used]))
         return OPERATORS[self.operator](rows[ends[0::2]], rows[ends[1::2]])
@@ -98,7 +88,7 @@ class NodePairFeaturizer(GraphBound):
 
     def _pairs(self, X: Any, own_graph: Callable[[], Graph | None], fitting: bool = False) -> Pairs:
         check_option(self.operator, "operator", OPERATORS)
-        pairs = as_pairs(X, own_graph, fitting=fitting)
+        pairs = super()._pairs(X, own_graph, fitting)
         u, v = pairs.positions.T
         known = find_arcs(Csr.of_store(store_of(pairs.graph)), u, v, Runner())
         if known.any():

@@ -1,8 +1,7 @@
 """Link prediction features that never see their own answer."""
 
 from collections.abc import Sequence
-from functools import partial
-from typing import Any, Self
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,8 +12,7 @@ from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.lanes import LANES
 from skgraph.algorithms.perron import spectral_radius
 from skgraph.algorithms.products import Matrix
-from skgraph.base.graph_bound import GraphBound
-from skgraph.base.pair_input import as_pairs
+from skgraph.base.pair_transformer import PairTransformer
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_flag, check_integer, check_real
 from skgraph.graph import Graph
@@ -30,7 +28,7 @@ _AUTO_BETA = 0.5  # times 1 / λ
 _RADII: WeakKeyDictionary[Store, float] = WeakKeyDictionary()
 
 
-class LinkPairFeaturizer(GraphBound):
+class LinkPairFeaturizer(PairTransformer):
     """Features of pairs of nodes, for predicting links.
 
     A pair that is an edge is scored as if it were missing, so the features of training links look
@@ -98,19 +96,8 @@ class LinkPairFeaturizer(GraphBound):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def fit(self, X: Any = None, y: Any = None) -> Self:
-        """Take a snapshot of the graph. `X` may also be the graph itself. `y` is ignored."""
-        self._fit_view(X, partial(as_pairs, fitting=True))
-        return self
-
-    def transform(self, X: Any) -> Array:
-        """One row for each pair, one column for each feature."""
-        self.get_feature_names_out()
-        pairs, names, runner = (
-            as_pairs(X, self._current_graph),
-            self._names(),
-            EstimatorRunner(self),
-        )
+    def _features(self, pairs: Pairs) -> Array:
+        names, runner = self._names(), EstimatorRunner(self)
         store, beta, lhn_scale = self._prepare(pairs.graph)
         u, v = pairs.positions.T
         folds = Folds(store, u, v, self.n_folds if self.hide_edges else None, runner)
@@ -126,7 +113,7 @@ class LinkPairFeaturizer(GraphBound):
 
     def folds(self, X: Any) -> Array:
         """The fold of each pair, from 0 to `n_folds` − 1."""
-        pairs = as_pairs(X, self._current_graph)
+        pairs = self._pairs(X, self._current_graph)
         u, v = pairs.positions.T
         return folds_of(store_of(pairs.graph), u, v, self.n_folds)
 

@@ -47,6 +47,7 @@ class NodeContract(Contract):
             assert_same(estimator.fit(graph).transform(X), whole[rows])
         assert_same(estimator.transform(graph.nodes), whole)
         assert_same(estimator.fit_transform(Nodes(graph, ids)), whole[rows])
+        assert_same(estimator.set_params(graph=graph).fit_transform(iter(ids)), whole[rows])
 
     def test_every_input_type(self, estimator):
         graph = nx.gnm_random_graph(12, 25, seed=0)

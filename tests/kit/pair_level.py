@@ -48,6 +48,7 @@ class PairContract(Contract):
         for X in (pairs, list(map(list, pairs)), np.array(pairs, dtype=object), *frames):
             assert_same(clone(estimator).set_params(graph=graph).fit_transform(X), expected)
             assert_same(estimator.fit(graph).transform(X), expected)
+        assert_same(estimator.set_params(graph=graph).fit_transform(iter(pairs)), expected)
         assert estimator.transform([]).shape == (0, expected.shape[1])
 
     def test_every_input_type(self, estimator):

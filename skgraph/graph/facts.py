@@ -39,7 +39,7 @@ def connected_components(graph: Any, connection: str = "weak") -> Array:
 def distances_from(graph: Graph, node: Any, direction: str, limit: float = np.inf) -> Array:
     _check_direction(direction)
     matrix, start = links(store_of(graph)), index_of(graph).require([node], "node")[0]
-    matrix = matrix.T if direction == "in" else matrix
+    matrix = (matrix.T if direction == "in" else matrix).copy()  # scipy 1.13 needs it writable
     return csgraph.dijkstra(matrix, directed=direction != "both", indices=start, limit=limit)
 
 

@@ -101,12 +101,15 @@ ROWS = [
         2,
         lambda ours, theirs: assert_close(ours[:, 0], theirs),
     ),
-    Row(
-        "Links: Katz with edges hidden, 10,000 Facebook pairs",
-        partial(ours, "Facebook", 10_000, ["katz"], katz_beta=KATZ_BETA),
-        {"NetworKit": partial(networkit, "Facebook", 10_000, ["KatzIndex"], 5, KATZ_BETA)},
-        20,
-        partial(assert_same_ranking, "Facebook", 10_000),
+    *(
+        Row(
+            f"Links: Katz{' with edges hidden' * hide}, 10,000 Facebook pairs",
+            partial(ours, "Facebook", 10_000, ["katz"], katz_beta=KATZ_BETA, hide_edges=hide),
+            {"NetworKit": partial(networkit, "Facebook", 10_000, ["KatzIndex"], 5, KATZ_BETA)},
+            20,
+            partial(assert_same_ranking, "Facebook", 10_000),
+        )
+        for hide in (False, True)
     ),
     *(
         Row(

@@ -21,7 +21,7 @@ def shared_neighbors(
     every_degree = np.maximum(np.arange(degrees.max(initial=0) + 1), 2)
     worth = np.column_stack([1 / np.log(every_degree), 1 / every_degree])
     marks = PerThread(lambda: (np.zeros(out.n_nodes, np.uint8), np.zeros((len(degrees), 2))))
-    arrays = (*out, *into, degrees, worth, *groups, order.astype(np.int64))
+    arrays = (*out, *into, degrees, worth, *groups, order)
     runner.fill(
         lambda start, stop: _overlaps(*arrays, start, stop, *marks.get(), sums),
         even_ranges(len(groups.sources), len(u) / 2e4),

@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from skgraph.algorithms.compiled import compiled
+from skgraph.algorithms.compiled import compiled, inlined
 from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.work import Runner, even_ranges
-from skgraph.graph.assembly import repeats_previous, stable_order
 from skgraph.graph.store import frozen
 from skgraph.graph.values import Array
 
@@ -31,16 +30,38 @@ def group_pairs(
     u: Array, v: Array, n_nodes: int, priority: Array | None
 ) -> tuple[PairGroups, Array]:
     """The groups, and the pairs' order in them. With `priority`, its higher end leads each pair."""
-    if priority is not None:
-        low, high = np.minimum(u, v), np.maximum(u, v)
-        u = np.where(priority[low] >= priority[high], low, high)
-        v = low ^ high ^ u
-    order = stable_order(u, n_nodes)
-    u = u[order]
-    firsts = np.flatnonzero(~repeats_previous(u))
-    return PairGroups(
-        u[firsts].astype(np.uint32), np.append(firsts, len(u)), v[order].astype(np.uint32)
-    ), order
+    ends = [frozen(end.astype(np.int32, copy=False)) for end in (u, v)]
+    ranks = frozen(np.empty(0, np.int64) if priority is None else priority)
+    cursors, order, targets = (
+        np.zeros(n_nodes + 1, np.int64),
+        np.empty(len(u), np.int64),
+        np.empty(len(u), np.uint32),
+    )
+    _sort_pairs(*ends, ranks, cursors, order, targets)
+    sources = np.flatnonzero(np.diff(cursors[:-1], prepend=0))
+    return PairGroups(sources.astype(np.uint32), np.append(0, cursors[sources]), targets), order
+
+
+@compiled
+def _sort_pairs(
+    u: Array, v: Array, priority: Array, cursors: Array, order: Array, targets: Array
+) -> None:
+    """A counting sort by leading end, which leaves each cursor at the end of its group."""
+    for pair in range(len(u)):
+        cursors[_leader(u[pair], v[pair], priority) + 1] += 1
+    for node in range(1, len(cursors)):
+        cursors[node] += cursors[node - 1]
+    for pair in range(len(u)):
+        leader = _leader(u[pair], v[pair], priority)
+        order[cursors[leader]], targets[cursors[leader]] = pair, u[pair] ^ v[pair] ^ leader
+        cursors[leader] += 1
+
+
+@inlined
+def _leader(u: int, v: int, priority: Array) -> int:
+    if not len(priority):
+        return u
+    return u ^ ((u ^ v) * (2 * priority[v] + (v < u) > 2 * priority[u]))
 
 
 def group_by_busiest(u: Array, v: Array, n_nodes: int, symmetric: bool) -> tuple[PairGroups, Array]:
@@ -73,7 +94,10 @@ def map_batches(
 
 def find_arcs(graph: Csr, u: Array, v: Array, runner: Runner) -> Array:
     """Whether each u → v is an arc."""
-    found, ends = np.empty(len(u), dtype=bool), [frozen(end.astype(np.uint32)) for end in (u, v)]
+    found, ends = (
+        np.empty(len(u), dtype=bool),
+        [frozen(end.astype(np.int32, copy=False)) for end in (u, v)],
+    )
     runner.fill(
         lambda start, stop: _find_arcs(*graph, *ends, start, stop, found),
         even_ranges(len(u), len(u) / 1e5),

@@ -8,7 +8,6 @@ from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.hashing import mix_array
 from skgraph.algorithms.pair_groups import find_arcs
 from skgraph.algorithms.work import Runner
-from skgraph.graph.assembly import stable_order
 from skgraph.graph.labels import Categories
 from skgraph.graph.store import Store, offsets_of
 from skgraph.graph.structure import without_pairs
@@ -54,9 +53,9 @@ class Folds:
         if n_folds is not None and self.known.any():
             folds = folds_of(store, u, v, n_folds)
             has_edges = np.bincount(folds[self.known], minlength=n_folds) > 0
-            folds = (np.cumsum(has_edges) * has_edges)[folds]
+            folds = (np.cumsum(has_edges) * has_edges).astype(np.min_scalar_type(n_folds))[folds]
             order, ends = (
-                stable_order(folds, n_folds + 1).astype(np.intp),
+                np.argsort(folds, kind="stable"),
                 offsets_of(np.bincount(folds)),
             )
             self.rows = [rows for rows in np.split(order, ends[1:-1]) if len(rows)]

@@ -30,9 +30,6 @@ class Csr(NamedTuple):
     def degrees(self) -> Array:
         return np.diff(self.indptr).view(np.int64)
 
-    def degrees_of(self, nodes: Array) -> Array:
-        return (self.indptr[1:][nodes] - self.indptr[nodes]).view(np.int64)
-
     def sources(self) -> Array:
         return np.repeat(np.arange(self.n_nodes, dtype=np.uint32), self.degrees())
 

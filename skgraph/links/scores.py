@@ -45,7 +45,8 @@ class PairScores:
 
     @cached_property
     def degrees(self) -> tuple[Array, Array]:
-        return self.out.degrees_of(self.u).astype(float), self.into.degrees_of(self.v).astype(float)
+        leaving, arriving = (graph.degrees().astype(float) for graph in (self.out, self.into))
+        return leaving.take(self.u), arriving.take(self.v)
 
     @cached_property
     def shared(self) -> Array:

@@ -41,11 +41,6 @@ class PairSpace:
         self.sizes = stop - self.first
         self.offsets = offsets_of(self.sizes)
 
-    def oriented(self, u: Array, v: Array) -> tuple[Array, Array]:
-        """Pairs the way round in which they stand here."""
-        swap = self.once and (self.sides[u] > self.sides[v] if self.sides is not None else u > v)
-        return np.where(swap, v, u), np.where(swap, u, v)
-
     def numbers(self, u: Array, v: Array) -> Array:
         """The number of each pair as it is given, or −1 if it is not in the space."""
         step = self.rank[v] - self.first[u]

@@ -63,6 +63,11 @@ def test_files_as_people_save_them(tmp_path, resave):
     assert list(read_tu(tmp_path).graphs) == expected
 
 
+def test_edge_attributes(tmp_path):
+    graphs = read_tu(write_folder(tmp_path, edge_attributes="1\n1\n2.5\n2.5\n3\n3\n")).graphs
+    assert graphs[0].edge_attributes.tolist() == [[1], [2.5]]
+
+
 def test_regression_targets(tmp_path):
     write_folder(tmp_path, graph_labels=None, graph_attributes="0.5\n2\n-1e3\n")
     assert read_tu(tmp_path).target.tolist() == [0.5, 2, -1000]

@@ -8,7 +8,7 @@ from scipy import sparse
 from skgraph.algorithms.work import balanced_ranges
 from skgraph.graph.export import sides_of
 from skgraph.graph.facts import links
-from skgraph.graph.store import Store, offsets_of, ranges
+from skgraph.graph.store import Store, offsets_of, ranges, run_at
 from skgraph.graph.structure import undirected_simple
 from skgraph.graph.values import Array
 
@@ -47,7 +47,7 @@ class PairSpace:
         return np.where((step >= 0) & (step < self.sizes[u]), self.offsets[u] + step, -1)
 
     def pairs(self, numbers: Array) -> tuple[Array, Array]:
-        u = np.searchsorted(self.offsets, numbers, side="right") - 1
+        u = run_at(self.offsets, numbers)
         return u, self.order[self.first[u] + numbers - self.offsets[u]]
 
     def taken(self, u: Array, v: Array) -> Array:

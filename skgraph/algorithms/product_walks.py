@@ -57,7 +57,7 @@ def factors_of(store: Store, labels: Array, n_labels: int) -> Factors:
         np.column_stack(classes),
         ranks[tails],
         ranks[heads],
-        store.arcs.get("weight", np.ones(len(order)))[order],
+        store.weights()[order],
     )
     return Factors(*map(frozen, parts))
 

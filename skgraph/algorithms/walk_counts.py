@@ -20,8 +20,7 @@ class TooManySequencesError(Exception):
 
 
 def step_matrix(store: Store, factor: float) -> sparse.csr_array:
-    weights = store.arcs.get("weight", np.ones(len(store.indices)))
-    return Csr.of_store(store).matrix(factor * weights)
+    return Csr.of_store(store).matrix(factor * store.weights())
 
 
 def _membership(store: Store) -> sparse.csr_array:

@@ -27,3 +27,12 @@ def check_real(value: Any, name: str, minimum: float, maximum: float = np.inf) -
     ):
         bounds = f"at least {minimum}" if maximum == np.inf else f"from {minimum} to {maximum}"
         raise ValueError(f"{name} must be a number, {bounds}, not {value!r}.")
+
+
+def check_attenuation(value: float, name: str, radius: float) -> None:
+    """Katz's series converges only below the inverse of the spectral radius."""
+    if value * radius >= 1 - 1e-9:
+        raise ValueError(
+            f"{name}={value} diverges on this graph: it must be below 1/λ = {1 / radius:.6g}. "
+            f'Lower it, or pass {name}="auto".'
+        )

@@ -15,7 +15,7 @@ from skgraph.graph.values import Array, object_array
 def adjacency_arrays(store: Store) -> tuple[Array, Array, Array]:
     """Read-only CSR data, indices and indptr, with the weights of parallel edges added."""
     index = np.int32 if len(store.indices) < 2**31 else np.int64
-    data = store.arcs["weight"] if "weight" in store.arcs else np.ones(len(store.indices))
+    data = store.weights()
     parts = data, store.targets().astype(index, copy=False), store.indptr.astype(index)
     matrix = sparse.csr_array(parts, shape=(store.n_nodes,) * 2, copy=not store.simple)
     if not store.simple:

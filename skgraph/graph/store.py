@@ -32,9 +32,9 @@ def offsets_of(sizes: Any) -> Array:
     return offsets
 
 
-def run_at(offsets: Array, position: int) -> int:
-    """The run that holds a position."""
-    return int(np.searchsorted(offsets, position, side="right")) - 1
+def run_at(offsets: Array, position: Any) -> Any:
+    """The run that holds a position, or each of an array of them."""
+    return np.searchsorted(offsets, position, side="right") - 1
 
 
 def ranges(starts: Array, sizes: Array) -> Array:
@@ -103,6 +103,10 @@ class Store:
             return self.indices
         firsts = self.offsets[:-1].astype(np.int32)
         return self.indices + np.repeat(firsts, np.diff(self.arc_offsets))
+
+    def weights(self) -> Array:
+        """The weight of each arc, 1 where there are none."""
+        return self.arcs["weight"] if "weight" in self.arcs else np.ones(len(self.indices))
 
     def graph_of_nodes(self) -> Array:
         return np.repeat(np.arange(self.n_graphs), np.diff(self.offsets))

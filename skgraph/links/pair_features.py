@@ -14,7 +14,7 @@ from skgraph.algorithms.perron import spectral_radius
 from skgraph.algorithms.products import Matrix
 from skgraph.base.pair_transformer import PairTransformer
 from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_flag, check_integer, check_real
+from skgraph.base.parameters import check_attenuation, check_flag, check_integer, check_real
 from skgraph.graph import Graph
 from skgraph.graph.requirements import checked_weights
 from skgraph.graph.store import Store, the_graph
@@ -150,11 +150,7 @@ class LinkPairFeaturizer(PairTransformer):
         # An acyclic graph has λ = 0, so its largest weight sets the scale.
         scale = radius or (1.0 if weights is None else float(weights.max()) or 1.0)
         beta = _AUTO_BETA / scale if isinstance(self.katz_beta, str) else float(self.katz_beta)
-        if beta * radius >= 1 - 1e-9:
-            raise ValueError(
-                f"katz_beta={beta} diverges on this graph: it must be below "
-                f'1/λ = {1 / radius:.6g}. Lower it, or pass katz_beta="auto".'
-            )
+        check_attenuation(beta, "katz_beta", radius)
         return store, beta, scale * float(len(store.indices) if weights is None else weights.sum())
 
     def _announce(self, store: Store, pairs: Pairs, n_folds: int, runner: EstimatorRunner) -> None:

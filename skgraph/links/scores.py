@@ -61,7 +61,7 @@ class PairScores:
 
     @cached_property
     def weights(self) -> Array:
-        return self.store.arcs.get("weight", np.ones(len(self.store.indices)))
+        return self.store.weights()
 
     @cached_property
     def strengths(self) -> tuple[Array, Array]:

@@ -16,6 +16,7 @@ from skgraph.algorithms.products import Matrix
 from skgraph.algorithms.triangles import triangles_at_nodes
 from skgraph.algorithms.walk_sums import katz, pagerank
 from skgraph.algorithms.work import Runner
+from skgraph.base.parameters import check_attenuation
 from skgraph.graph.facts import component_labels
 from skgraph.graph.requirements import checked_lengths, checked_weights
 from skgraph.graph.store import Store, the_graph
@@ -117,11 +118,7 @@ def _katz(m: Measures) -> Array:
     radius = spectral_radius(m.incoming)
     if isinstance(m.katz_alpha, str):
         return katz(m.incoming, 0.9 / max(radius, 9))
-    if m.katz_alpha * radius >= 1 - 1e-9:
-        raise ValueError(
-            f"katz_alpha={m.katz_alpha} diverges on this graph: it must be below "
-            f'1/λ = {1 / radius:.6g}. Lower it, or pass katz_alpha="auto".'
-        )
+    check_attenuation(m.katz_alpha, "katz_alpha", radius)
     return katz(m.incoming, m.katz_alpha)
 
 

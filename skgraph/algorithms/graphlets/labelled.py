@@ -15,7 +15,7 @@ from skgraph.algorithms.label_groups import LabelGroups, group_by_label
 from skgraph.algorithms.triangles import Triangles, orient
 from skgraph.algorithms.work import Runner
 from skgraph.graph.assembly import repeats_previous
-from skgraph.graph.store import Store, offsets_of, ranges
+from skgraph.graph.store import Store, offsets_of, ranges, run_at
 from skgraph.graph.values import Array
 
 # By number of edges. In the two middle kinds a and b are alike, and c is the odd one out.
@@ -74,7 +74,7 @@ def labelled_bags(store: Store, labels: Array, connected: bool, runner: Runner) 
         for group in triples[:3]:
             packed = packed << np.uint64(LABEL_BITS) | groups.labels[group].astype(np.uint64)
         keys.append(packed * np.uint64(_SPREAD))
-        graphs.append(np.searchsorted(groups.offsets, triples.a, side="right") - 1)
+        graphs.append(run_at(groups.offsets, triples.a))
     order = np.argsort(owners := np.concatenate(graphs), kind="stable")
     counts = np.concatenate([triples.copies for triples in found.values()], dtype=np.float64)
     indptr = offsets_of(np.bincount(owners, minlength=store.n_graphs))
@@ -102,7 +102,7 @@ def _pairs_within(offsets: Array) -> tuple[Array, Array]:
 
 def _each_with_all_groups(members: Array, groups: LabelGroups) -> tuple[Array, Array]:
     """Each position of `members`, paired with every group of the same graph."""
-    graph = np.searchsorted(groups.offsets, members, side="right") - 1
+    graph = run_at(groups.offsets, members)
     widths = np.diff(groups.offsets)[graph]
     return np.repeat(np.arange(len(members)), widths), ranges(groups.offsets[graph], widths)
 

@@ -101,6 +101,13 @@ ROWS = [
         2,
         lambda ours, theirs: assert_close(ours[:, 0], theirs),
     ),
+    Row(
+        "Links: Jaccard with edges hidden, 1M Facebook pairs",
+        partial(ours, *MILLION, ["jaccard"]),
+        {"igraph": partial(igraph_jaccard, *MILLION)},
+        2,
+        lambda ours, theirs: np.testing.assert_allclose(ours[:, 0].mean(), np.mean(theirs), 0.05),
+    ),
     *(
         Row(
             f"Links: Katz{' with edges hidden' * hide}, 10,000 Facebook pairs",

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from skgraph.algorithms.compiled import inlined
 from skgraph.graph.store import Store, frozen
 from skgraph.graph.values import Array
 
@@ -47,3 +48,21 @@ class Csr(NamedTuple):
 def _unsigned(array: Array, dtype: type) -> Array:
     same_size = array.itemsize == np.dtype(dtype).itemsize
     return frozen(array.view(dtype) if same_size else array.astype(dtype))
+
+
+@inlined
+def first_not_below(indices: Array, start: int, stop: int, node: int) -> int:
+    """Where `node` is, or would be, in a sorted run. The search has no branch to mispredict."""
+    low, size = np.int64(start), np.int64(stop) - np.int64(start)
+    while size > 1:
+        half = size >> 1
+        low += half * (indices[np.uint64(low + half - 1)] < node)
+        size -= half
+    return low + (size == 1 and indices[np.uint64(low)] < node)
+
+
+@inlined
+def find_arc(indptr: Array, indices: Array, source: int, target: int) -> int:
+    """The position of source → target, or −1."""
+    arc = first_not_below(indices, indptr[source], indptr[source + 1], target)
+    return arc if arc < np.int64(indptr[source + 1]) and indices[arc] == target else -1

@@ -1,14 +1,15 @@
-"""The 64-bit hash behind colours and feature keys. Stored estimators depend on its values."""
+"""The 64-bit hash behind colours, keys and random numbers. Stored estimators depend on it."""
 
 from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.compiled import helper
+from skgraph.algorithms.compiled import helper, inlined
+from skgraph.graph.values import Array
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _FIRST, _SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
-_30, _27, _31 = np.uint64(30), np.uint64(27), np.uint64(31)
+_11, _27, _30, _31, _32 = map(np.uint64, (11, 27, 30, 31, 32))
 
 
 def mix_array(x: Any) -> Any:
@@ -20,3 +21,22 @@ def mix_array(x: Any) -> Any:
 
 
 mix = helper(mix_array)
+
+
+@inlined
+def draw(stream: Array) -> Any:
+    """64 random bits from a stream, which is an array of one uint64."""
+    stream[0] += _GOLDEN
+    return mix(stream[0])
+
+
+@inlined
+def below(bits: Any, n: int) -> int:
+    """An integer in 0 … n − 1 from the upper 32 bits, for n up to 2³²."""
+    return np.int64((bits >> _32) * np.uint64(n) >> _32)  # type: ignore[return-value]
+
+
+@inlined
+def fraction(bits: Any) -> float:
+    """A number in [0, 1)."""
+    return np.int64(bits >> _11) * 2.0**-53

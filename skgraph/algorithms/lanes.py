@@ -1,7 +1,8 @@
-"""Sixteen floats as one value of compiled code, held in vector registers.
+"""Several floats as one value of compiled code, held in vector registers.
 
 numba does not vectorise a short loop of fixed length inside another, so these few operations
-are spelled out for LLVM. A table is a C-contiguous float64 array of shape (n, LANES).
+are spelled out for LLVM. A table is a C-contiguous array of shape (n, LANES) and type float64,
+or of shape (n, SINGLE_LANES) and type float32.
 """
 
 import operator
@@ -14,58 +15,79 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-LANES = 16
-_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
+LANES, SINGLE_LANES = 16, 8
 _INT = ir.IntType(32)
+_VECTORS = {
+    types.float64: ir.VectorType(ir.DoubleType(), LANES),
+    types.float32: ir.VectorType(ir.FloatType(), SINGLE_LANES),
+}
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: type) -> np.ndarray:
+    """Zeros that start on a cache line."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    room = np.zeros(size + 64, np.uint8)
+    skip = -room.ctypes.data % 64
+    return room[skip : skip + size].view(dtype).reshape(shape)
 
 
 def tables(n_tables: int, n_rows: int) -> np.ndarray:
-    """Tables of zeros, whose rows start on a cache line."""
-    room = np.zeros(n_tables * n_rows * LANES + 8)
-    skip = -room.ctypes.data % 64 // 8
-    return room[skip : skip + len(room) - 8].reshape(n_tables, n_rows, LANES)
+    return aligned_zeros((n_tables, n_rows, LANES), np.float64)
 
 
-class _LanesType(types.Type):
-    def __init__(self) -> None:
-        super().__init__(name="Lanes")
+class _Lanes(types.Type):
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(name=f"Lanes({dtype})")
 
 
-@register_model(_LanesType)
+@register_model(_Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
-
-
-_LANES = _LanesType()
+        super().__init__(manager, numba_type, _VECTORS[numba_type.dtype])
 
 
 def _row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     table_type, row_type = signature.args[:2]
     table = context.make_array(table_type)(context, builder, arguments[0])
-    index = [context.cast(builder, arguments[1], row_type, types.intp), cgutils.intp_t(0)]
-    first = cgutils.get_item_pointer(
-        context, builder, table_type, table, index, boundscheck=context.enable_boundscheck
-    )
-    return builder.bitcast(first, _VECTOR.as_pointer())
+    row = context.cast(builder, arguments[1], row_type, types.intp)
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, row, builder.extract_value(table.shape, 0))
+    return builder.gep(builder.bitcast(table.data, _VECTORS[table_type.dtype].as_pointer()), [row])
 
 
 @intrinsic
 def load(typing: Any, table: Any, row: Any) -> Any:
-    return _LANES(table, row), lambda c, b, s, a: b.load(_row(c, b, s, a), align=8)
+    return _Lanes(table.dtype)(table, row), lambda c, b, s, a: b.load(_row(c, b, s, a), align=4)
 
 
 @intrinsic
 def store(typing: Any, table: Any, row: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _row(context, builder, signature, arguments), align=8)
+        builder.store(arguments[2], _row(context, builder, signature, arguments), align=4)
 
     return types.void(table, row, lanes), generate
 
 
-def _shuffle(builder: Any, vector: Any, positions: list[int]) -> Any:
-    order = ir.Constant(ir.VectorType(_INT, len(positions)), positions)
-    return builder.shuffle_vector(vector, vector, order)
+@intrinsic
+def prefetch(typing: Any, table: Any, row: Any) -> Any:
+    """Start to bring a row into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = builder.bitcast(_row(context, builder, signature, arguments), cgutils.voidptr_t)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, _INT(1), _INT(3), _INT(1)])
+
+    return types.void(table, row), generate
+
+
+def _call(builder: Any, name: str, result: Any, arguments: Any) -> Any:
+    signature = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
+
+
+def _shuffle(builder: Any, first: Any, second: Any, positions: Any) -> Any:
+    order = ir.Constant(ir.VectorType(_INT, len(positions)), list(positions))
+    return builder.shuffle_vector(first, second, order)
 
 
 @intrinsic
@@ -73,10 +95,10 @@ def filled(typing: Any, value: Any) -> Any:
     """The same number in every lane."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first = builder.insert_element(_VECTOR(None), arguments[0], _INT(0))
-        return _shuffle(builder, first, [0] * LANES)
+        first = builder.insert_element(_VECTORS[value](None), arguments[0], _INT(0))
+        return _shuffle(builder, first, first, [0] * first.type.count)
 
-    return _LANES(types.float64), generate
+    return _Lanes(value)(value), generate
 
 
 @intrinsic
@@ -84,35 +106,78 @@ def only(typing: Any, bits: Any, lanes: Any) -> Any:
     """Zero in the lanes whose bit is not set."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        mask = builder.bitcast(arguments[0], ir.VectorType(ir.IntType(1), LANES))
-        return builder.select(mask, arguments[1], _VECTOR(None))
+        mask = builder.bitcast(arguments[0], ir.VectorType(ir.IntType(1), arguments[1].type.count))
+        return builder.select(mask, arguments[1], arguments[1].type(None))
 
-    return _LANES(types.uint16, lanes), generate
+    return lanes(types.Integer(f"uint{_VECTORS[lanes.dtype].count}"), lanes), generate
+
+
+@intrinsic
+def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
+    """a × b + c, as one instruction where the processor has it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = arguments[0].type
+        name = f"llvm.fmuladd.v{vector.count}f{a.dtype.bitwidth}"
+        return _call(builder, name, vector, arguments)
+
+    return a(a, b, c), generate
+
+
+@intrinsic
+def clipped(typing: Any, lanes: Any, low: Any, high: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = arguments[0]
+        for order, bound in zip("><", arguments[1:]):
+            vector = builder.select(builder.fcmp_ordered(order, vector, bound), vector, bound)
+        return vector
+
+    return lanes(lanes, low, high), generate
 
 
 @intrinsic
 def total(typing: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        vector, width = arguments[0], LANES
-        while width := width // 2:
-            halves = (_shuffle(builder, vector, list(range(i, i + width))) for i in (0, width))
+        vector = arguments[0]
+        while width := vector.type.count // 2:
+            halves = (_shuffle(builder, vector, vector, range(i, i + width)) for i in (0, width))
             vector = builder.fadd(*halves)
         return builder.extract_element(vector, _INT(0))
 
-    return types.float64(lanes), generate
+    return lanes.dtype(lanes), generate
+
+
+@intrinsic
+def totals(typing: Any, several: Any) -> Any:
+    """Lane i is the total of item i of a tuple of at most eight float32 lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        level = cgutils.unpack_tuple(builder, arguments[0])
+        level += [level[0].type(None)] * (SINGLE_LANES - len(level))
+        # Each round merges two vectors into one. Only the last crosses the halves, which is slow.
+        within = (0, 2, 8, 10, 4, 6, 12, 14), (1, 3, 9, 11, 5, 7, 13, 15)
+        across = (0, 1, 2, 3, 8, 9, 10, 11), (4, 5, 6, 7, 12, 13, 14, 15)
+        for orders in within, within, across:
+            level = [
+                builder.fadd(*(_shuffle(builder, first, second, order) for order in orders))
+                for first, second in zip(level[::2], level[1::2])
+            ]
+        return level[0]
+
+    return several.dtype(several), generate
 
 
 def _define(operation: Callable[..., Any], instruction: str) -> None:
     @intrinsic
     def apply(typing: Any, left: Any, right: Any) -> Any:
-        return _LANES(left, right), lambda c, builder, s, a: getattr(builder, instruction)(*a)
+        return left(left, right), lambda c, builder, s, a: getattr(builder, instruction)(*a)
 
     def implementation(left: Any, right: Any) -> Any:
         return apply(left, right)
 
     @overload(operation, inline="always")
     def choose(left: Any, right: Any) -> Any:
-        return implementation if left == right == _LANES else None
+        return implementation if isinstance(left, _Lanes) and left == right else None
 
 
 _define(operator.add, "fadd")

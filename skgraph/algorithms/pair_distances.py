@@ -18,7 +18,7 @@ def batch_cost(graph: Csr) -> float:
 def pair_distances(graph: Csr, u: Array, v: Array, symmetric: bool, runner: Runner) -> Array:
     """For distinct nodes. With no path it is the number of nodes, longer than any path."""
     grouped = group_by_busiest(u, v, graph.n_nodes, symmetric)
-    return map_batches(_distances, graph, grouped, WIDTH, batch_cost(graph), runner)
+    return map_batches(_distances, graph, grouped, WIDTH, batch_cost(graph), runner, "distances")
 
 
 def _distances(

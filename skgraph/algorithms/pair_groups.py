@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skgraph.algorithms.compiled import compiled, inlined
-from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.csr import Csr, find_arc
+from skgraph.algorithms.hashing import below, mix
 from skgraph.algorithms.work import Runner, even_ranges
 from skgraph.graph.store import frozen
 from skgraph.graph.values import Array
@@ -26,18 +27,21 @@ class PairGroups(NamedTuple):
         )
 
 
+def _ends(u: Array, v: Array) -> list[Array]:
+    return [frozen(end.astype(np.int32, copy=False)) for end in (u, v)]
+
+
 def group_pairs(
     u: Array, v: Array, n_nodes: int, priority: Array | None
 ) -> tuple[PairGroups, Array]:
     """The groups, and the pairs' order in them. With `priority`, its higher end leads each pair."""
-    ends = [frozen(end.astype(np.int32, copy=False)) for end in (u, v)]
     ranks = frozen(np.empty(0, np.int64) if priority is None else priority)
     cursors, order, targets = (
         np.zeros(n_nodes + 1, np.int64),
         np.empty(len(u), np.int64),
         np.empty(len(u), np.uint32),
     )
-    _sort_pairs(*ends, ranks, cursors, order, targets)
+    _sort_pairs(*_ends(u, v), ranks, cursors, order, targets)
     sources = np.flatnonzero(np.diff(cursors[:-1], prepend=0))
     return PairGroups(sources.astype(np.uint32), np.append(0, cursors[sources]), targets), order
 
@@ -77,27 +81,26 @@ def map_batches(
     width: int,
     batch_cost: float,
     runner: Runner,
+    stage: str,
 ) -> Array:
     """One value a pair, from ``function(*arrays, *groups)`` on whole batches of `width` sources."""
     groups, order = grouped
     n_batches = -(-len(groups.sources) // width)
     # A task sets up arrays over all nodes, so it takes several batches unless they are slow.
     per_task = np.clip(3e8 / batch_cost, 1, max(8, 1e7 / batch_cost))
-    blocks = even_ranges(n_batches, n_batches / per_task)
+    n_rounds = np.ceil(n_batches / per_task / runner.n_workers)
+    blocks = even_ranges(n_batches, n_rounds * runner.n_workers)
     tasks = [
         (*arrays, *groups.cut(width * a, min(width * b, len(groups.sources)))) for a, b in blocks
     ]
     values = np.empty(len(order))
-    values[order] = np.concatenate(list(runner.map(function, tasks)))
+    values[order] = np.concatenate(list(runner.map(function, tasks, stage)))
     return values
 
 
 def find_arcs(graph: Csr, u: Array, v: Array, runner: Runner) -> Array:
     """Whether each u → v is an arc."""
-    found, ends = (
-        np.empty(len(u), dtype=bool),
-        [frozen(end.astype(np.int32, copy=False)) for end in (u, v)],
-    )
+    found, ends = np.empty(len(u), dtype=bool), _ends(u, v)
     runner.fill(
         lambda start, stop: _find_arcs(*graph, *ends, start, stop, found),
         even_ranges(len(u), len(u) / 1e5),
@@ -110,10 +113,17 @@ def _find_arcs(
     indptr: Array, indices: Array, u: Array, v: Array, start: int, stop: int, found: Array
 ) -> None:
     for pair in range(start, stop):
-        low = np.int64(indptr[u[pair]])
-        size = np.int64(indptr[u[pair] + 1]) - low
-        while size > 1:
-            half = size >> 1
-            low += half * (indices[low + half] <= v[pair])
-            size -= half
-        found[pair] = size == 1 and indices[low] == v[pair]
+        found[pair] = find_arc(indptr, indices, u[pair], v[pair]) >= 0
+
+
+def deal_pairs(first_hashes: Array, second_hashes: Array, u: Array, v: Array, n: int) -> Array:
+    """A number below `n` for each pair, from the hashes of its ends."""
+    dealt = np.empty(len(u), np.int32)
+    _deal(first_hashes, second_hashes, *_ends(u, v), int(n), dealt)
+    return dealt
+
+
+@compiled
+def _deal(first: Array, second: Array, u: Array, v: Array, n: int, dealt: Array) -> None:
+    for pair in range(len(u)):
+        dealt[pair] = below(mix(first[u[pair]] + second[v[pair]]), n)

@@ -65,4 +65,5 @@ class EstimatorRunner(Runner):
             return results
         from tqdm.auto import tqdm
 
-        return tqdm(results, total=total, desc=f"{self.name}: {stage}", unit="batch")
+        # leave=None clears the bar of a stage within another.
+        return tqdm(results, total=total, desc=f"{self.name}: {stage}", unit="batch", leave=None)

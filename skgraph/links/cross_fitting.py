@@ -6,10 +6,10 @@ import numpy as np
 
 from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.hashing import mix_array
-from skgraph.algorithms.pair_groups import find_arcs
+from skgraph.algorithms.pair_groups import deal_pairs, find_arcs, group_pairs
 from skgraph.algorithms.work import Runner
 from skgraph.graph.labels import Categories
-from skgraph.graph.store import Store, offsets_of
+from skgraph.graph.store import Store
 from skgraph.graph.structure import without_pairs
 from skgraph.graph.values import Array
 
@@ -30,8 +30,7 @@ def folds_of(store: Store, u: Array, v: Array, n_folds: int) -> Array:
         keys = np.flatnonzero(used).astype(np.uint64)
     hashes[used] = mix_array(keys)
     others = mix_array(hashes) if store.directed[0] else hashes
-    bits = mix_array(hashes[u] + others[v]) >> np.uint64(32)
-    return (bits * np.uint64(n_folds) >> np.uint64(32)).astype(np.int32)
+    return deal_pairs(hashes, others, u, v, n_folds)
 
 
 class Folds:
@@ -53,12 +52,9 @@ class Folds:
         if n_folds is not None and self.known.any():
             folds = folds_of(store, u, v, n_folds)
             has_edges = np.bincount(folds[self.known], minlength=n_folds) > 0
-            folds = (np.cumsum(has_edges) * has_edges).astype(np.min_scalar_type(n_folds))[folds]
-            order, ends = (
-                np.argsort(folds, kind="stable"),
-                offsets_of(np.bincount(folds)),
-            )
-            self.rows = [rows for rows in np.split(order, ends[1:-1]) if len(rows)]
+            folds = (np.cumsum(has_edges) * has_edges).astype(np.int32).take(folds)
+            groups, order = group_pairs(folds, v, n_folds + 1, None)
+            self.rows = list(np.split(order, groups.starts[1:-1]))
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -6,6 +6,7 @@ python run.py lint
 python run.py benchmark [words that select rows]
 python run.py accuracy [--kernels ...] [--sets ...]
 python run.py link-accuracy [auc | precision]
+python run.py embedding-accuracy [sets] [--gensim]
 """
 
 import hashlib
@@ -30,6 +31,7 @@ COMMANDS = {
     "benchmark": ("peers", [["-m", "benchmarks"]]),
     "accuracy": ("", [["-m", "benchmarks.accuracy"]]),
     "link-accuracy": ("", [["-m", "benchmarks.link_accuracy"]]),
+    "embedding-accuracy": ("peers", [["-m", "benchmarks.embedding_accuracy"]]),
 }
 
 

@@ -2,14 +2,15 @@
 
 import sys
 
-from benchmarks import first_call, kernels, links, nodes, sampling, scale
+from benchmarks import embeddings, first_call, kernels, links, nodes, sampling, scale
 from benchmarks.runner import HEADER
 from devtools.data import NoDataError
 
 
 def main():
     words = [word.lower() for word in sys.argv[1:]]
-    rows = [*kernels.ROWS, *nodes.ROWS, *links.ROWS, *first_call.ROWS, *scale.ROWS, *sampling.ROWS]
+    modules = kernels, nodes, links, embeddings, first_call, scale, sampling
+    rows = [row for module in modules for row in module.ROWS]
     chosen = [row for row in rows if all(word in row.name.lower() for word in words)]
     if not chosen:
         sys.exit("No row matches. The rows are:\n" + "\n".join(row.name for row in rows))

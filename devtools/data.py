@@ -35,10 +35,22 @@ _NETWORKS = {
 }
 
 
+LABELLED = {"PPI": "PPI_subgraph", "Wikipedia": "Wikipedia", "BlogCatalog": "blogcatalog"}
+
+
+@cache
+def labelled_network(name):
+    """The graph, loops included, and a boolean table of nodes by labels."""
+    content = loadmat(data_path(f"networks/labelled/{LABELLED[name]}.mat"))
+    return Graph(content.get("net", content.get("network"))), content["group"].toarray() > 0
+
+
 @cache
 def network(name):
-    """Undirected, and without loops."""
+    """Undirected. Only the labelled networks keep their loops."""
     if name in SEAL:
         return Graph(loadmat(data_path(f"networks/seal/{name}.mat"))["net"])
+    if name in LABELLED:
+        return labelled_network(name)[0]
     edges = np.loadtxt(data_path(f"networks/{_NETWORKS[name]}"), dtype=int)
     return Graph.from_edges(edges[edges[:, 0] != edges[:, 1]], nodes=np.unique(edges))

@@ -1,6 +1,16 @@
 """Classical machine learning on graphs, as scikit-learn estimators."""
 
 from skgraph import datasets, metrics, model_selection
+from skgraph.embedding.anonymous_walks import AnonymousWalkEmbedding
+from skgraph.embedding.communities import SpectralCommunities
+from skgraph.embedding.deepwalk import DeepWalk
+from skgraph.embedding.eigenmaps import LaplacianEmbedding
+from skgraph.embedding.hope import HOPE
+from skgraph.embedding.laplacians import laplacian
+from skgraph.embedding.node2vec import Node2Vec
+from skgraph.embedding.pooled import PooledEmbedding
+from skgraph.embedding.virtual_nodes import VirtualNodeEmbedding
+from skgraph.embedding.walks import random_walks
 from skgraph.graph import Graph, GraphCollection, as_graph
 from skgraph.graph.derived import (
     bipartite_projection,
@@ -39,20 +49,28 @@ from skgraph.nodes.graphlet_degrees import GraphletDegreeVector
 __version__ = "0.1.0"
 
 __all__ = [
+    "HOPE",
+    "AnonymousWalkEmbedding",
     "BagOfNodes",
+    "DeepWalk",
     "Graph",
     "GraphCollection",
     "GraphletDegreeVector",
     "GraphletKernel",
     "KernelSum",
+    "LaplacianEmbedding",
     "LinkPairFeaturizer",
+    "Node2Vec",
     "NodeFeatureTransformer",
     "NodePairFeaturizer",
     "Nodes",
     "NumericKernel",
     "Pairs",
+    "PooledEmbedding",
     "RandomWalkKernel",
     "ShortestPathKernel",
+    "SpectralCommunities",
+    "VirtualNodeEmbedding",
     "WLKernel",
     "WLOptimalAssignmentKernel",
     "as_graph",
@@ -65,12 +83,14 @@ __all__ = [
     "from_biadjacency",
     "giant_component",
     "in_component",
+    "laplacian",
     "layer",
     "mean_degree",
     "metrics",
     "model_selection",
     "node_contributions",
     "out_component",
+    "random_walks",
     "recommend_links",
     "sinks",
     "sources",

@@ -4,22 +4,30 @@ import pytest
 from sklearn.base import clone
 
 from skgraph import (
+    HOPE,
+    AnonymousWalkEmbedding,
     BagOfNodes,
+    DeepWalk,
     GraphletDegreeVector,
     GraphletKernel,
     KernelSum,
+    LaplacianEmbedding,
     LinkPairFeaturizer,
+    Node2Vec,
     NodeFeatureTransformer,
     NodePairFeaturizer,
+    PooledEmbedding,
     RandomWalkKernel,
     ShortestPathKernel,
+    VirtualNodeEmbedding,
     WLKernel,
     WLOptimalAssignmentKernel,
 )
 from skgraph.nodes.measures import FEATURES
 from tests.kit.graph_level import GraphContract
-from tests.kit.node_level import NodeContract
+from tests.kit.node_level import EmbeddingContract, InductiveContract
 from tests.kit.pair_level import PairContract
+from tests.kit.set_level import SetContract
 
 GRAPH_ESTIMATORS = [
     WLKernel(),
@@ -36,11 +44,23 @@ GRAPH_ESTIMATORS = [
     BagOfNodes(NodeFeatureTransformer(features=["clustering", "pagerank"]), n_bins=3),
     BagOfNodes(GraphletDegreeVector(max_size=4), pooling=["max", "std"]),
     KernelSum([("wl", WLKernel()), ("degrees", BagOfNodes())], weights=[1, 2]),
+    AnonymousWalkEmbedding(4, random_state=0),
 ]
 NODE_ESTIMATORS = [
     NodeFeatureTransformer(features=[name for name in FEATURES if name != "attributes"]),
     NodeFeatureTransformer(features=["harmonic", "degree"], distance="inverse_weight"),
     GraphletDegreeVector(),
+]
+BRIEF = {"n_components": 6, "n_walks": 2, "walk_length": 8, "random_state": 0}
+EMBEDDINGS = [
+    Node2Vec(p=0.5, q=2, **BRIEF),
+    DeepWalk(**BRIEF),
+    LaplacianEmbedding(n_components=3),
+    HOPE(n_components=4),
+]
+SET_ESTIMATORS = [
+    PooledEmbedding(LaplacianEmbedding(n_components=3), pooling=["mean", "max"]),
+    VirtualNodeEmbedding(**BRIEF),
 ]
 PAIR_ESTIMATORS = [
     LinkPairFeaturizer(),
@@ -60,9 +80,17 @@ class TestGraphEstimators(GraphContract):
     estimator = estimator_fixture(GRAPH_ESTIMATORS)
 
 
-class TestNodeEstimators(NodeContract):
+class TestNodeEstimators(InductiveContract):
     estimator = estimator_fixture(NODE_ESTIMATORS)
 
 
 class TestPairEstimators(PairContract):
     estimator = estimator_fixture(PAIR_ESTIMATORS)
+
+
+class TestEmbeddings(EmbeddingContract):
+    estimator = estimator_fixture(EMBEDDINGS)
+
+
+class TestSetEstimators(SetContract):
+    estimator = estimator_fixture(SET_ESTIMATORS)

@@ -11,7 +11,7 @@ LAYERS = [
     ["algorithms"],
     ["base"],
     ["datasets", "metrics", "model_selection"],
-    ["kernels", "links", "nodes"],
+    ["embedding", "kernels", "links", "nodes"],
 ]
 LEVEL = {folder: level for level, folders in enumerate(LAYERS) for folder in folders}
 

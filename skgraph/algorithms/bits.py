@@ -1,5 +1,6 @@
 """The processor's bit-counting instructions, for compiled code."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ from numba import types
 from numba.extending import intrinsic
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
+signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 
 @intrinsic

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from skgraph.algorithms.bits import signed
 from skgraph.algorithms.compiled import inlined
 from skgraph.graph.store import Store, frozen
 from skgraph.graph.values import Array
@@ -53,7 +54,7 @@ def _unsigned(array: Array, dtype: type) -> Array:
 @inlined
 def first_not_below(indices: Array, start: int, stop: int, node: int) -> int:
     """Where `node` is, or would be, in a sorted run. The search has no branch to mispredict."""
-    low, size = np.int64(start), np.int64(stop) - np.int64(start)
+    low, size = signed(start), signed(stop) - signed(start)
     while size > 1:
         half = size >> 1
         low += half * (indices[np.uint64(low + half - 1)] < node)
@@ -65,4 +66,4 @@ def first_not_below(indices: Array, start: int, stop: int, node: int) -> int:
 def find_arc(indptr: Array, indices: Array, source: int, target: int) -> int:
     """The position of source → target, or −1."""
     arc = first_not_below(indices, indptr[source], indptr[source + 1], target)
-    return arc if arc < np.int64(indptr[source + 1]) and indices[arc] == target else -1
+    return arc if arc < signed(indptr[source + 1]) and indices[arc] == target else -1

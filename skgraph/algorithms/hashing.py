@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from skgraph.algorithms.bits import signed
 from skgraph.algorithms.compiled import helper, inlined
 from skgraph.graph.values import Array
 
@@ -23,9 +24,14 @@ def mix_array(x: Any) -> Any:
 mix = helper(mix_array)
 
 
+def new_stream(seed: int = 0) -> Array:
+    """The state of a SplitMix64 generator. The padding gives it a cache line of its own."""
+    return mix_array(np.full(17, seed, np.uint64))[8:9]
+
+
 @inlined
 def draw(stream: Array) -> Any:
-    """64 random bits from a stream, which is an array of one uint64."""
+    """64 random bits."""
     stream[0] += _GOLDEN
     return mix(stream[0])
 
@@ -33,10 +39,10 @@ def draw(stream: Array) -> Any:
 @inlined
 def below(bits: Any, n: int) -> int:
     """An integer in 0 … n − 1 from the upper 32 bits, for n up to 2³²."""
-    return np.int64((bits >> _32) * np.uint64(n) >> _32)  # type: ignore[return-value]
+    return signed((bits >> _32) * np.uint64(n) >> _32)
 
 
 @inlined
 def fraction(bits: Any) -> float:
     """A number in [0, 1)."""
-    return np.int64(bits >> _11) * 2.0**-53
+    return signed(bits >> _11) * 2.0**-53

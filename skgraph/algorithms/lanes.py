@@ -24,10 +24,10 @@ _VECTORS = {
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: type) -> np.ndarray:
-    """Zeros that start on a cache line."""
+    """Zeros that start on a page of memory."""
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    room = np.zeros(size + 64, np.uint8)
-    skip = -room.ctypes.data % 64
+    room = np.zeros(size + 4096, np.uint8)
+    skip = -room.ctypes.data % 4096
     return room[skip : skip + size].view(dtype).reshape(shape)
 
 
@@ -48,12 +48,20 @@ class _LanesModel(models.PrimitiveModel):
 
 
 def _row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """A row given as a tuple is their sum, whose constant terms LLVM can take out of a loop."""
     table_type, row_type = signature.args[:2]
     table = context.make_array(table_type)(context, builder, arguments[0])
-    row = context.cast(builder, arguments[1], row_type, types.intp)
+    terms = [(arguments[1], row_type)]
+    if isinstance(row_type, types.BaseTuple):
+        terms = list(zip(cgutils.unpack_tuple(builder, arguments[1]), row_type))
+    address = builder.bitcast(table.data, _VECTORS[table_type.dtype].as_pointer())
+    row = cgutils.intp_t(0)
+    for term in terms:
+        step = context.cast(builder, *term, types.intp)
+        address, row = builder.gep(address, [step]), builder.add(row, step)
     if context.enable_boundscheck:
         cgutils.do_boundscheck(context, builder, row, builder.extract_value(table.shape, 0))
-    return builder.gep(builder.bitcast(table.data, _VECTORS[table_type.dtype].as_pointer()), [row])
+    return address
 
 
 @intrinsic
@@ -149,11 +157,10 @@ def total(typing: Any, lanes: Any) -> Any:
 
 @intrinsic
 def totals(typing: Any, several: Any) -> Any:
-    """Lane i is the total of item i of a tuple of at most eight float32 lanes."""
+    """Lane i is the total of item i of a tuple of eight float32 lanes."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         level = cgutils.unpack_tuple(builder, arguments[0])
-        level += [level[0].type(None)] * (SINGLE_LANES - len(level))
         # Each round merges two vectors into one. Only the last crosses the halves, which is slow.
         within = (0, 2, 8, 10, 4, 6, 12, 14), (1, 3, 9, 11, 5, 7, 13, 15)
         across = (0, 1, 2, 3, 8, 9, 10, 11), (4, 5, 6, 7, 12, 13, 14, 15)

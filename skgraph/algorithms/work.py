@@ -1,7 +1,7 @@
 """What an algorithm may ask of whoever runs it. The runner here does it all on one thread."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, Generic, TypeVar
 
@@ -32,6 +32,10 @@ class Runner:
     ) -> Iterator[T]:
         """``function(*task)`` for each task, in order. They may run in other processes."""
         return (function(*task) for task in tasks)
+
+    def counting(self, items: Iterable[T], total: int, stage: str) -> Iterable[T]:
+        """The same items, perhaps with a progress bar."""
+        return items
 
     def announce(self, cost: float, job: str, advice: str) -> None:
         """Say what a job will cost before starting it, so that it can be refused."""

@@ -2,27 +2,23 @@
 
 from collections.abc import Callable
 from copy import copy
+from functools import partial
 from typing import Any, Self, TypeVar
 
+from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from skgraph.base.graph_input import GraphTransformer
+from skgraph.base.graph_input import GraphEstimator
 from skgraph.graph import Graph, as_graph
 from skgraph.graph.values import Array
 
 View = TypeVar("View", bound=Any)
 
 
-class GraphBound(GraphTransformer):
+class GraphBound(GraphEstimator):
     graph: Any
     graph_: Graph
     graph_source_: Any  # the parameter that `graph_` was converted from, if any
-    feature_names_: Array
-
-    def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """One name a column."""
-        check_is_fitted(self, "graph_")
-        return self.feature_names_.copy()
 
     def __sklearn_clone__(self) -> Self:
         # We never change the graph, and copying a networkx one costs more than most features.
@@ -36,7 +32,7 @@ class GraphBound(GraphTransformer):
         return self.graph
 
     def _fit_to(self, graph: Graph) -> None:
-        """Set the fitted attributes, `feature_names_` among them."""
+        """Set the fitted attributes."""
         raise NotImplementedError
 
     def _fit_view(self, X: Any, resolve: Callable[[Any, Callable[[], Graph | None]], View]) -> View:
@@ -64,3 +60,37 @@ class GraphBound(GraphTransformer):
         parameter = self._graph_parameter()
         is_fitted_one = parameter is None or parameter is self.graph_source_
         return self.graph_ if is_fitted_one else as_graph(parameter)
+
+
+class BoundTransformer(TransformerMixin, GraphBound):
+    feature_names_: Array  # set by `_fit_to`
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """One name a column."""
+        check_is_fitted(self, "graph_")
+        return self.feature_names_.copy()
+
+
+class ViewTransformer(BoundTransformer):
+    """For pairs and sets of nodes. `X` is resolved once, so it may be a generator."""
+
+    def _view(self, X: Any, own_graph: Callable[[], Graph | None], fitting: bool = False) -> Any:
+        """`X` with its graph. `own_graph` gives the graph that bare ids refer to."""
+        raise NotImplementedError
+
+    def _features(self, view: Any) -> Array:
+        raise NotImplementedError
+
+    def fit(self, X: Any = None, y: Any = None) -> Self:
+        """Fit to the graph of the samples `X`, which may also be just a graph. `y` is ignored."""
+        self._fit_view(X, partial(self._view, fitting=True))
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Array:
+        """`fit`, and one row for each sample."""
+        return self._features(self._fit_view(X, self._view))
+
+    def transform(self, X: Any) -> Array:
+        """One row for each sample."""
+        check_is_fitted(self, "graph_")
+        return self._features(self._view(X, self._current_graph))

@@ -19,13 +19,17 @@ from skgraph.graph.values import Array
 INITIAL_LABELS = ("auto", "uniform", "degree")
 
 
-class GraphTransformer(TransformerMixin, BaseEstimator):
-    """A transformer whose input is not a table of numbers."""
+class GraphEstimator(BaseEstimator):
+    """An estimator whose input is not a table of numbers."""
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.two_d_array = False
         return tags
+
+
+class GraphTransformer(TransformerMixin, GraphEstimator):
+    pass
 
 
 def as_store(X: Any, *, fitting: bool = False) -> Store:

@@ -6,12 +6,22 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from skgraph.base.parameters import check_option
 from skgraph.graph import Graph, GraphCollection
 from skgraph.graph.convert import reader_of
 from skgraph.graph.stored import index_of
 from skgraph.graph.views import Nodes
 
 _USE_NODES = "To cross-validate over the nodes of G, pass Nodes(G) as X."
+
+
+def known_nodes(X: Any, own_graph: Callable[[], Graph | None], handle_unknown: str) -> Nodes:
+    check_option(handle_unknown, "handle_unknown", ("error", "zero"))
+    nodes = as_nodes(X, own_graph)
+    if handle_unknown == "error":
+        advice = ' For a row of zeros, pass handle_unknown="zero".'
+        index_of(nodes.graph).refuse_unknown(nodes.ids, nodes.positions, "X", advice)
+    return nodes
 
 
 def as_nodes(X: Any, own_graph: Callable[[], Graph | None]) -> Nodes:

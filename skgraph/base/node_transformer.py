@@ -2,27 +2,21 @@
 
 from abc import ABCMeta, abstractmethod
 from collections.abc import Callable
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted, check_memory
+from sklearn.utils.validation import check_is_fitted
 
-from skgraph.base.graph_bound import GraphBound
-from skgraph.base.node_input import as_nodes
-from skgraph.base.parameters import check_option
+from skgraph.base.graph_bound import BoundTransformer
+from skgraph.base.node_input import known_nodes
 from skgraph.graph import Graph
 from skgraph.graph.lookup import UNKNOWN
-from skgraph.graph.stored import index_of
 from skgraph.graph.values import Array, object_array
 from skgraph.graph.views import Nodes
 
-T = TypeVar("T")
 
-_CACHE_VERSION = 1  # raise it when a feature's values change
-
-
-class NodeTransformer(GraphBound, metaclass=ABCMeta):
-    """An inductive one: a graph that `fit` did not see gets a table of its own."""
+class NodeTransformer(BoundTransformer, metaclass=ABCMeta):
+    """Unless a subclass refuses, a graph that `fit` did not see gets a table of its own."""
 
     learns_from_graph = False  # whether a table depends on the graph that was fitted
 
@@ -43,7 +37,7 @@ class NodeTransformer(GraphBound, metaclass=ABCMeta):
         """Set the fitted state that `_table` needs, if any."""
 
     def _check_parameters(self) -> None:
-        check_option(self.handle_unknown, "handle_unknown", ("error", "zero"))
+        pass
 
     def fit(self, X: Any = None, y: Any = None) -> Self:
         """Compute the features of all nodes of the graph. `y` is ignored.
@@ -64,15 +58,18 @@ class NodeTransformer(GraphBound, metaclass=ABCMeta):
         nodes = self._nodes(X, self._current_graph)
         if nodes.graph == self.graph_:
             return self._rows(nodes, self.features_)
-        if not nodes.graph.n_nodes:
-            return self._rows(nodes, self.features_[:0])
-        table, names = self._table(nodes.graph)
+        return self._rows(nodes, self._table_of_other(nodes.graph))
+
+    def _table_of_other(self, graph: Graph) -> Array:
+        if not graph.n_nodes:
+            return self.features_[:0]
+        table, names = self._table(graph)
         if names != list(self.feature_names_):
             raise ValueError(
                 f"This graph gives the columns {names}, but the training graph gave "
                 f"{list(self.feature_names_)}."
             )
-        return self._rows(nodes, table)
+        return table
 
     def _fit(self, X: Any) -> Nodes:
         self._check_parameters()
@@ -84,11 +81,7 @@ class NodeTransformer(GraphBound, metaclass=ABCMeta):
         self.feature_names_ = object_array(names)
 
     def _nodes(self, X: Any, own_graph: Callable[[], Graph | None]) -> Nodes:
-        nodes = as_nodes(X, own_graph)
-        if self.handle_unknown == "error":
-            advice = ' For a row of zeros, pass handle_unknown="zero".'
-            index_of(nodes.graph).refuse_unknown(nodes.ids, nodes.positions, "X", advice)
-        return nodes
+        return known_nodes(X, own_graph, self.handle_unknown)
 
     def _rows(self, nodes: Nodes, table: Array) -> Array:
         if not len(table):
@@ -96,14 +89,3 @@ class NodeTransformer(GraphBound, metaclass=ABCMeta):
         rows = table.take(nodes.positions, axis=0)
         rows[nodes.positions == UNKNOWN] = 0
         return rows
-
-    def _cached(self, graph: Graph, key: tuple[Any, ...], compute: Callable[[], T]) -> T:
-        """`compute()`, through `memory`. `key` holds all that it depends on beside the graph."""
-        if self.memory is None:
-            return compute()
-        cached = check_memory(self.memory).cache(_call, ignore=["compute"])
-        return cached((_CACHE_VERSION, graph.fingerprint, *key), compute)
-
-
-def _call(key: tuple[Any, ...], compute: Callable[[], T]) -> T:
-    return compute()

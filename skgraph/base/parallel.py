@@ -59,11 +59,10 @@ class EstimatorRunner(Runner):
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def counting(self, results: Iterable[T], total: int, stage: str) -> Iterable[T]:
-        """The same items, with a progress bar if `verbose` is set and the stage has a name."""
+    def counting(self, items: Iterable[T], total: int, stage: str) -> Iterable[T]:
         if not (self.verbose and stage):
-            return results
+            return items
         from tqdm.auto import tqdm
 
         # leave=None clears the bar of a stage within another.
-        return tqdm(results, total=total, desc=f"{self.name}: {stage}", unit="batch", leave=None)
+        return tqdm(items, total=total, desc=f"{self.name}: {stage}", unit="batch", leave=None)

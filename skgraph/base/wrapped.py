@@ -4,9 +4,12 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
+from skgraph.graph import Graph
 from skgraph.graph.values import Array
+from skgraph.graph.views import Nodes
 
 
 def end_step(estimator: Any, position: int) -> Any:
@@ -23,3 +26,25 @@ def column_names(transformer: Any, width: int) -> list[str]:
         return list(transformer.get_feature_names_out())
     except AttributeError:
         return [f"x{column}" for column in range(width)]
+
+
+class WrapsNodeTransformer:
+    """For a graph-bound estimator that combines the rows of a `node_transformer`."""
+
+    graph: Any
+    node_transformer: Any
+
+    def _graph_parameter(self) -> Any:
+        inner = getattr(end_step(self.node_transformer, 0), "graph", None)
+        return inner if self.graph is None else self.graph
+
+    def _fit_nodes(self, graph: Graph) -> list[str]:
+        """Returns the names of the columns."""
+        self.node_transformer_ = clone(self.node_transformer)
+        width = self.node_transformer_.fit_transform(Nodes(graph)).shape[1]
+        return column_names(self.node_transformer_, width)
+
+    def _node_rows(self, graph: Graph, positions: Array) -> tuple[Array, Array]:
+        """The rows of the distinct nodes, and which of them each position has."""
+        used, which = np.unique(positions, return_inverse=True)
+        return dense_floats(self.node_transformer_.transform(Nodes(graph)[used])), which

@@ -5,9 +5,8 @@ from itertools import permutations
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_random_state
 
-from skgraph.base.parameters import check_integer, check_real
+from skgraph.base.parameters import check_integer, check_real, seed_from
 from skgraph.graph import GraphCollection
 from skgraph.graph.assembly import assemble
 from skgraph.graph.labels import Categories
@@ -53,7 +52,7 @@ def make_graph_classification(
     check_integer(min_nodes, "min_nodes", _CHAIN + 1)
     check_integer(max_nodes, "max_nodes", min_nodes)
     check_real(flip_y, "flip_y", 0, 1)
-    rng = np.random.default_rng(check_random_state(random_state).randint(2**31 - 1))
+    rng = np.random.default_rng(seed_from(random_state))
     y = rng.permutation(n_graphs) % n_classes
     sizes = rng.integers(min_nodes, max_nodes + 1, n_graphs)
     offsets = offsets_of(sizes)

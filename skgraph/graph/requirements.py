@@ -3,10 +3,12 @@
 import warnings
 
 import numpy as np
+from scipy import sparse
 
-from skgraph.graph.graph import counted
+from skgraph.graph.graph import Graph, counted
 from skgraph.graph.labels import MISSING
-from skgraph.graph.store import Store, run_at
+from skgraph.graph.store import Store, run_at, the_graph
+from skgraph.graph.stored import store_of
 from skgraph.graph.structure import edge_mask
 from skgraph.graph.values import Array, Place, first_true, show
 
@@ -64,6 +66,11 @@ def checked_weights(store: Store, place: Place) -> Array | None:
             "finite and not negative. Mend them, or convert the graph with weight=None."
         )
     return weights
+
+
+def checked_adjacency(graph: Graph) -> sparse.csr_array:
+    checked_weights(store_of(graph), the_graph)
+    return graph.adjacency
 
 
 DISTANCES = ("hops", "weight", "inverse_weight")

@@ -1,12 +1,13 @@
 """Samples that carry their graph, so that a model can move from one graph to another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from skgraph.graph.collection import one_axis
-from skgraph.graph.convert import as_graph
+from skgraph.graph.convert import as_graph, reader_of
 from skgraph.graph.edge_list import EdgeTable
 from skgraph.graph.export import unique_ids
 from skgraph.graph.graph import Graph, counted
@@ -19,6 +20,14 @@ _NO_ARRAY = (
     "{} cannot become an array without losing its graph. Put the graph estimator first in the "
     "pipeline, or use .ids."
 )
+
+
+def is_graph(X: Any) -> bool:
+    """Whether `X` can only be a whole graph, and no table of samples."""
+    is_table = isinstance(X, Set | list | tuple) or (
+        hasattr(X, "__array__") and not sparse.issparse(X)
+    )
+    return not is_table and reader_of(X) is not None
 
 
 class Nodes:

@@ -10,12 +10,13 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
-from skgraph.algorithms.pooling import POOLINGS, bin_edges, pool, pool_indicators
+from skgraph.algorithms.pooling import bin_edges, pool, pool_indicators
 from skgraph.algorithms.work import balanced_ranges
 from skgraph.base.graph_input import GraphTransformer, as_store
+from skgraph.base.node_embedding import NodeEmbedding
 from skgraph.base.node_transformer import NodeTransformer
 from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_integer, check_option
+from skgraph.base.parameters import check_integer, check_option, checked_poolings
 from skgraph.base.wrapped import column_names, dense_floats
 from skgraph.graph import Graph, GraphCollection
 from skgraph.graph.store import Store, position_in_x
@@ -76,7 +77,7 @@ class BagOfNodes(GraphTransformer):
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
         """`fit`, and one row for each graph."""
-        self._poolings()
+        checked_poolings(self.pooling)
         if self.n_bins is not None:
             check_integer(self.n_bins, "n_bins", 2)
         store = as_store(X, fitting=True)
@@ -112,15 +113,9 @@ class BagOfNodes(GraphTransformer):
         """Such as ``mean(degree_2)``."""
         check_is_fitted(self)
         names = self.node_feature_names_
-        return object_array(f"{pooling}({name})" for pooling in self._poolings() for name in names)
-
-    def _poolings(self) -> list[str]:
-        poolings: list[Any] = (
-            list(self.pooling) if isinstance(self.pooling, list | tuple) else [self.pooling]
+        return object_array(
+            f"{pooling}({name})" for pooling in checked_poolings(self.pooling) for name in names
         )
-        for pooling in poolings or [self.pooling]:
-            check_option(pooling, "pooling", POOLINGS)
-        return list(dict.fromkeys(poolings))
 
     def _fit_rows(self, store: Store) -> tuple[Any, Array, list[str]]:
         transformer = self.node_transformer
@@ -131,6 +126,7 @@ class BagOfNodes(GraphTransformer):
             rows = _checked(self._node_rows(transformer, store), store)
             names = store.attribute_names or [f"attribute_{i}" for i in range(rows.shape[1])]
             return transformer, rows, list(map(str, names)) if transformer else ["degree"]
+        _refuse_embeddings(transformer)
         transformer = clone(transformer)
         head, tail = _split(transformer)
         if isinstance(head, NodeTransformer) and not head.learns_from_graph:
@@ -162,12 +158,27 @@ class BagOfNodes(GraphTransformer):
 
     def _pool(self, store: Store, rows: Array) -> Array:
         if self.bin_edges_ is None:
-            return np.hstack([pool(rows, store.offsets, pooling) for pooling in self._poolings()])
+            return np.hstack(
+                [pool(rows, store.offsets, pooling) for pooling in checked_poolings(self.pooling)]
+            )
         bins = [np.searchsorted(edges, column) for edges, column in zip(self.bin_edges_, rows.T)]
         widths = [len(edges) + 1 for edges in self.bin_edges_]
         return np.hstack(
-            [pool_indicators(bins, widths, store.offsets, p) for p in self._poolings()]
+            [
+                pool_indicators(bins, widths, store.offsets, p)
+                for p in checked_poolings(self.pooling)
+            ]
         )
+
+
+def _refuse_embeddings(transformer: Any) -> None:
+    for part in transformer, *transformer.get_params().values():
+        if isinstance(part, NodeEmbedding):
+            raise ValueError(
+                f"{type(part).__name__} would be trained on each graph alone, so the vectors "
+                "would share no axes. Pool structural features, such as GraphletDegreeVector, "
+                "NodeFeatureTransformer or ReFeX. For node sets of one graph, use PooledEmbedding."
+            )
 
 
 def _split(transformer: Any) -> tuple[Any, Any]:

@@ -4,18 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
 from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.pair_groups import find_arcs
 from skgraph.algorithms.work import Runner
 from skgraph.base.pair_transformer import PairTransformer
 from skgraph.base.parameters import check_option
-from skgraph.base.wrapped import column_names, dense_floats, end_step
+from skgraph.base.wrapped import WrapsNodeTransformer
 from skgraph.graph import Graph
 from skgraph.graph.stored import store_of
 from skgraph.graph.values import Array, first_true, object_array
-from skgraph.graph.views import Nodes, Pairs
+from skgraph.graph.views import Pairs
 
 
 def _cosine(a: Array, b: Array) -> Array:
@@ -34,7 +33,7 @@ OPERATORS: dict[str, Callable[[Array, Array], Array]] = {
 }
 
 
-class NodePairFeaturizer(PairTransformer):
+class NodePairFeaturizer(WrapsNodeTransformer, PairTransformer):
     """Combine the features of a pair's two nodes.
 
     An edge cannot be hidden from node features, so pairs that are edges of the graph are refused.
@@ -75,20 +74,12 @@ class NodePairFeaturizer(PairTransformer):
     def _features(self, pairs: Pairs) -> Array:
         if not len(pairs):
             return np.empty((0, len(self.feature_names_)))
-        used, ends = np.unique(pairs.positions.ravel(), return_inverse=True)
-        rows = dense_floats(self.node_transformer_.transform(Nodes(pairs.graph)[used]))
+        rows, ends = self._node_rows(pairs.graph, pairs.positions.ravel())
         return OPERATORS[self.operator](rows[ends[0::2]], rows[ends[1::2]])
 
-    def _graph_parameter(self) -> Any:
-        return (
-            getattr(end_step(self.node_transformer, 0), "graph", None)
-            if self.graph is None
-            else self.graph
-        )
-
-    def _pairs(self, X: Any, own_graph: Callable[[], Graph | None], fitting: bool = False) -> Pairs:
+    def _view(self, X: Any, own_graph: Callable[[], Graph | None], fitting: bool = False) -> Pairs:
         check_option(self.operator, "operator", OPERATORS)
-        pairs = super()._pairs(X, own_graph, fitting)
+        pairs = super()._view(X, own_graph, fitting)
         u, v = pairs.positions.T
         known = find_arcs(Csr.of_store(store_of(pairs.graph)), u, v, Runner())
         if known.any():
@@ -102,9 +93,7 @@ class NodePairFeaturizer(PairTransformer):
         return pairs
 
     def _fit_to(self, graph: Graph) -> None:
-        self.node_transformer_ = clone(self.node_transformer)
-        width = self.node_transformer_.fit_transform(Nodes(graph)).shape[1]
-        names = column_names(self.node_transformer_, width)
+        names = self._fit_nodes(graph)
         if self.operator in ("dot", "cosine"):
             self.feature_names_ = object_array([self.operator])
         else:

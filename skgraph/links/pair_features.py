@@ -14,7 +14,7 @@ from skgraph.algorithms.perron import spectral_radius
 from skgraph.algorithms.products import Matrix
 from skgraph.base.pair_transformer import PairTransformer
 from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_attenuation, check_flag, check_integer, check_real
+from skgraph.base.parameters import check_flag, check_integer, check_real, katz_constants
 from skgraph.graph import Graph
 from skgraph.graph.requirements import checked_weights
 from skgraph.graph.store import Store, the_graph
@@ -24,7 +24,6 @@ from skgraph.graph.views import Pairs
 from skgraph.links.cross_fitting import Folds, folds_of
 from skgraph.links.scores import FEATURES, USE_BETA, USE_WEIGHTS, WEIGH_NEIGHBORS, PairScores
 
-_AUTO_BETA = 0.5  # times 1 / λ
 _RADII: WeakKeyDictionary[Store, float] = WeakKeyDictionary()
 
 
@@ -113,7 +112,7 @@ class LinkPairFeaturizer(PairTransformer):
 
     def folds(self, X: Any) -> Array:
         """The fold of each pair, from 0 to `n_folds` − 1."""
-        pairs = self._pairs(X, self._current_graph)
+        pairs = self._view(X, self._current_graph)
         u, v = pairs.positions.T
         return folds_of(store_of(pairs.graph), u, v, self.n_folds)
 
@@ -146,12 +145,7 @@ class LinkPairFeaturizer(PairTransformer):
         if whole not in _RADII:
             matrix = Matrix(Csr.of_store(store), weights, not graph.directed, EstimatorRunner(self))
             _RADII[whole] = spectral_radius(matrix)
-        radius = _RADII[whole]
-        # An acyclic graph has λ = 0, so its largest weight sets the scale.
-        scale = radius or (1.0 if weights is None else float(weights.max()) or 1.0)
-        beta = _AUTO_BETA / scale if isinstance(self.katz_beta, str) else float(self.katz_beta)
-        check_attenuation(beta, "katz_beta", radius)
-        return store, beta, scale * float(len(store.indices) if weights is None else weights.sum())
+        return store, *katz_constants(self.katz_beta, _RADII[whole], store.weights())
 
     def _announce(self, store: Store, pairs: Pairs, n_folds: int, runner: EstimatorRunner) -> None:
         names, cost = set(self._names()), 0.0

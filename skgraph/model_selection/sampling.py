@@ -3,10 +3,9 @@
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_random_state
 
 from skgraph.algorithms.candidates import PairSpace, among
-from skgraph.base.parameters import check_option, check_real
+from skgraph.base.parameters import check_option, check_real, seed_from
 from skgraph.graph import Graph
 from skgraph.graph.store import Store
 from skgraph.graph.values import Array
@@ -18,7 +17,7 @@ class PairSampler:
         check_real(negative_ratio, "negative_ratio", 0)
         check_option(negatives, "negatives", ("uniform", "hard"))
         self.ratio, self.hard = negative_ratio, negatives == "hard"
-        self.rng = np.random.default_rng(check_random_state(random_state).randint(2**31 - 1))
+        self.rng = np.random.default_rng(seed_from(random_state))
 
     def labelled_pairs(
         self, graph: Graph, space: PairSpace, link_sets: list[Array], taken: Array, visible: Store

@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_random_state
 
 from skgraph.algorithms.graphlets.catalog import N_ORBITS
+from skgraph.base.caching import cached
 from skgraph.base.node_transformer import NodeTransformer
 from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_integer, check_option, check_real
+from skgraph.base.parameters import check_integer, check_option, check_real, seed_from
 from skgraph.graph import Graph
 from skgraph.graph.node_data import as_attribute_block, in_node_order
 from skgraph.graph.requirements import DISTANCES
@@ -118,7 +118,6 @@ class NodeFeatureTransformer(NodeTransformer):
         return not any(features.values()) and not features.keys() & WHOLE_GRAPH
 
     def _check_parameters(self) -> None:
-        super()._check_parameters()
         _named_features(self.features)
         check_option(self.distance, "distance", DISTANCES)
         check_option(self.graphlet_size, "graphlet_size", (3, 4, 5))
@@ -129,9 +128,7 @@ class NodeFeatureTransformer(NodeTransformer):
             check_real(self.katz_alpha, "katz_alpha", 0)
 
     def _learn(self, graph: Graph) -> None:
-        self.seed_ = (
-            check_random_state(self.random_state).randint(2**31 - 1) if self.n_sources else 0
-        )
+        self.seed_ = seed_from(self.random_state) if self.n_sources else 0
 
     def _table(self, graph: Graph) -> tuple[Array, list[str]]:
         features, store = _named_features(self.features), store_of(graph)
@@ -155,7 +152,7 @@ class NodeFeatureTransformer(NodeTransformer):
             else:
                 compute, settings = FEATURES[name]
                 key = name, *(getattr(measures, setting) for setting in settings)
-                values = self._cached(graph, key, partial(compute, measures))
+                values = cached(self.memory, graph, key, partial(compute, measures))
             blocks[name] = as_attribute_block(values, store.node_place(the_graph))
         names = [
             column

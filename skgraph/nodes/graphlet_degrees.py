@@ -6,6 +6,7 @@ import numpy as np
 
 from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.graphlets.orbits import orbit_counts
+from skgraph.base.caching import cached
 from skgraph.base.node_transformer import NodeTransformer
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_flag, check_option
@@ -74,7 +75,6 @@ class GraphletDegreeVector(NodeTransformer):
         return True
 
     def _check_parameters(self) -> None:
-        super()._check_parameters()
         check_option(self.max_size, "max_size", (3, 4, 5))
         check_flag(self.log_scale, "log_scale")
 
@@ -83,7 +83,7 @@ class GraphletDegreeVector(NodeTransformer):
             simple = Csr.of_store(undirected_simple(store_of(graph)))
             return orbit_counts(simple, int(self.max_size), EstimatorRunner(self))
 
-        counts = self._cached(graph, ("graphlets", self.max_size), count)
+        counts = cached(self.memory, graph, ("graphlets", self.max_size), count)
         if self.log_scale:
             counts = np.log1p(counts.astype(np.float64))
         elif counts.dtype == object:

@@ -9,7 +9,7 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
-from skgraph import Graph, Nodes, as_graph
+from skgraph import BagOfNodes, Graph, Nodes, as_graph
 from tests.kit.contract import Contract, assert_same
 from tests.kit.graphs import INPUT_TYPES, awkward_graphs, random_graph, shuffled
 from tests.kit.sklearn_checks import FromRows
@@ -59,21 +59,11 @@ class NodeContract(Contract):
             )
 
     @pytest.mark.parametrize("name", awkward_graphs())
-    def test_awkward_graphs_in_any_node_order(self, estimator, name):
+    def test_awkward_graphs_keep_their_rows(self, estimator, name):
         graph = awkward_graphs()[name]
         rows = estimator.fit_transform(graph)
         assert rows.shape == (len(graph), len(estimator.get_feature_names_out()))
         assert np.isfinite(rows).all()
-        assert_same(estimator.fit_transform(Nodes(shuffled(graph), list(graph))), rows)
-
-    def test_rows_are_never_stale(self, estimator):
-        first, second = nx.path_graph(5), nx.star_graph(4)
-        of_first, of_second = (clone(estimator).fit_transform(graph) for graph in (first, second))
-        estimator.set_params(graph=first).fit([0])
-        assert_same(estimator.transform(Nodes(second)), of_second)
-        assert_same(estimator.transform(range(5)), of_first)
-        assert_same(estimator.set_params(graph=second).transform(range(5)), of_second)
-        assert_same(estimator.fit(Nodes(first)).transform(range(5)), of_second)
 
     def test_unknown_ids(self, estimator):
         estimator.fit(KARATE)
@@ -112,3 +102,48 @@ class NodeContract(Contract):
         graph.add_edge(0, 33)
         uncached = clone(estimator).set_params(memory=None)
         assert_same(estimator.fit_transform(graph), uncached.fit_transform(graph))
+
+
+class InductiveContract(NodeContract):
+    @pytest.mark.parametrize("name", awkward_graphs())
+    def test_awkward_graphs_in_any_node_order(self, estimator, name):
+        graph = awkward_graphs()[name]
+        rows = estimator.fit_transform(graph)
+        assert_same(estimator.fit_transform(Nodes(shuffled(graph), list(graph))), rows)
+
+    def test_rows_are_never_stale(self, estimator):
+        first, second = nx.path_graph(5), nx.star_graph(4)
+        of_first, of_second = (clone(estimator).fit_transform(graph) for graph in (first, second))
+        estimator.set_params(graph=first).fit([0])
+        assert_same(estimator.transform(Nodes(second)), of_second)
+        assert_same(estimator.transform(range(5)), of_first)
+        assert_same(estimator.set_params(graph=second).transform(range(5)), of_second)
+        assert_same(estimator.fit(Nodes(first)).transform(range(5)), of_second)
+
+
+class EmbeddingContract(NodeContract):
+    repeats_for_any_n_jobs = False
+
+    def test_another_graph_is_refused(self, estimator):
+        first, second = nx.path_graph(5), nx.star_graph(4)
+        rows = estimator.set_params(graph=first).fit_transform(range(5))
+        assert_same(estimator.transform(Nodes(first.copy())), rows)
+        with pytest.raises(ValueError, match="another graph"):
+            estimator.transform(Nodes(second))
+        with pytest.raises(ValueError, match="another graph"):
+            estimator.set_params(graph=second).transform([0])
+
+    def test_isolated_nodes_get_zeros(self, estimator):
+        graph = nx.karate_club_graph()
+        graph.add_node("alone")
+        graph.add_edge(0, "weightless", weight=0)
+        assert estimator.fit_transform(graph).any(axis=1).tolist() == [True] * 34 + [False] * 2
+
+    def test_negative_weights_are_refused(self, estimator):
+        with pytest.raises(ValueError, match=r"edge \(1, 2\): the weight is -1"):
+            estimator.fit(Graph.from_edges([(0, 1), (1, 2)], weight=[1, -1]))
+
+    def test_bag_of_nodes_refuses_it(self, estimator):
+        for wrapped in estimator, make_pipeline(estimator, "passthrough"):
+            with pytest.raises(ValueError, match=r"share no axes.*GraphletDegreeVector"):
+                BagOfNodes(wrapped).fit([KARATE])

@@ -1,0 +1,126 @@
+"""A few eigenpairs of a large symmetric matrix, through ARPACK."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import eigh
+from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.linalg import LinearOperator, eigsh, splu
+
+from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.products import Matrix
+from skgraph.algorithms.work import Runner
+from skgraph.graph.values import Array
+
+Product = Callable[[Array], Array]
+
+_DENSE_NODES = 300
+_TOLERANCE = 1e-9
+# From scipy 1.17, ARPACK's restarts draw on fresh entropy unless they are given a seed.
+_SEEDED: dict[str, Any] = {"rng": 0} if "rng" in inspect.signature(eigsh).parameters else {}
+
+
+def is_dense_job(size: int, k: int) -> bool:
+    return size <= max(_DENSE_NODES, 5 * k)
+
+
+def fixed_signs(vectors: Array) -> Array:
+    """±1 for each column, to make its entry of largest size positive: the first, among ties."""
+    sizes = np.abs(vectors)
+    rows = np.argmax(sizes >= (1 - 1e-6) * sizes.max(axis=0), axis=0)
+    return np.where(vectors[rows, np.arange(len(rows))] < 0, -1.0, 1.0)
+
+
+def _arpack(product: Product, known: Array, k: int, tolerance: float) -> tuple[Array, Array]:
+    """The largest pairs among the vectors orthogonal to the orthonormal rows of `known`."""
+
+    def deflated(vector: Array) -> Array:
+        # einsum keeps off BLAS, whose threads go on spinning and slow the next product.
+        return vector - np.einsum("i,ij", np.einsum("ij,j", known, vector), known)
+
+    def shifted(vector: Any) -> Array:
+        return deflated(product(deflated(vector))) + shift * vector
+
+    size = known.shape[1]
+    start = deflated(np.random.default_rng(len(known)).standard_normal((size,)))
+    # The shift spares ARPACK a matrix of zeros, and eigenvalues of 0, which never converge.
+    shift = 1e-3 * np.abs(deflated(product(start))).max() + 1e-30
+    operator = LinearOperator((size, size), shifted, dtype=float)
+    values, vectors = eigsh(operator, k, which="LA", v0=start, tol=tolerance, **_SEEDED)
+    return values - shift, vectors
+
+
+def largest_pairs(product: Product, known: Array, k: int) -> tuple[Array, Array]:
+    """Values in falling order, and vectors as columns. The wanted values must not be negative.
+
+    Lanczos sees one copy of a repeated eigenvalue, and symmetric graphs have many. So the search
+    is repeated beside what was found, until that brings nothing larger.
+    """
+    values, vectors = _arpack(product, known, k, _TOLERANCE)
+    while True:
+        found, least = np.vstack([known, vectors.T]), values.min() + 1e-12 * values.max()
+        if _arpack(product, found, 1, 1e-3)[0][0] <= least * (1 + 1e-7):
+            order = np.argsort(-values, kind="stable")
+            return values[order], vectors[:, order]
+        more_values, more_vectors = _arpack(product, found, -(-k // 4), _TOLERANCE)
+        values, vectors = np.append(values, more_values), np.hstack([vectors, more_vectors])
+        best = np.argsort(-values, kind="stable")[:k]
+        values, vectors = values[best], vectors[:, best]
+
+
+def lowest_pairs(
+    diagonal: Array, beside: sparse.csr_array, known: Array, k: int, ceiling: float, runner: Runner
+) -> tuple[Array, Array]:
+    """Of diagonal − beside, for a connected graph, with its spectrum in 0 … `ceiling`.
+
+    `known` holds the eigenvector of 0 as a row, if there is one. It is left out.
+    """
+    size, laplacian = len(diagonal), sparse.diags_array(diagonal) - beside
+    if is_dense_job(size, k):
+        lifted = laplacian.toarray() + 2 * ceiling * known.T @ known
+        values, vectors = eigh(lifted, driver="evd")
+        return np.maximum(values[:k], 0), vectors[:, :k]
+    if _is_cheap_to_factorise(beside, k):
+        shifted = (laplacian + 1e-12 * ceiling * sparse.eye_array(size)).tocsc()
+        product = splu(shifted, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True}).solve
+    else:
+        matrix = Matrix(Csr.of(beside.indptr, beside.indices), beside.data, True, runner)
+        product = _low_pass(lambda x: diagonal * x - matrix @ x, known, k, ceiling)
+    vectors = largest_pairs(product, known, k)[1]
+    return np.maximum(np.einsum("ij,ij->j", vectors, laplacian @ vectors), 0), vectors
+
+
+def _is_cheap_to_factorise(matrix: sparse.csr_array, k: int) -> bool:
+    """Long, thin graphs have small separators, and also the small gaps that slow Lanczos.
+
+    A level of a breadth-first search is a separator, and a near-tree has few cycles to cut.
+    """
+    size = matrix.shape[0]
+    levels = np.bincount(dijkstra(matrix, indices=0, unweighted=True).astype(np.int64))
+    width = float(min(levels.max(), matrix.nnz // 2 - size + 2))
+    return width**3 < 30 * (k + 10) * len(levels) * (matrix.nnz + 10 * size)
+
+
+def _low_pass(laplacian: Product, known: Array, k: int, ceiling: float) -> Product:
+    """A Chebyshev polynomial that lifts the k lowest eigenvalues above all others.
+
+    ARPACK's own work per step outweighs a sparse product, so several are made for each step.
+    """
+    # Rough Ritz values bound the wanted ones from above.
+    rough = _arpack(lambda x: ceiling * x - laplacian(x), known, k, 0.03)[0]
+    cut = 1.01 * (ceiling - rough.min()) + 1e-9 * ceiling
+    if cut > 0.9 * ceiling:
+        return lambda x: 1.5 * ceiling * x - laplacian(x)
+    centre, radius = (ceiling + cut) / 2, (ceiling - cut) / 2
+    degree = int(np.clip(np.arccosh(1e5) / np.arccosh(centre / radius), 1, 30))
+
+    def product(vector: Array) -> Array:
+        before, term = vector, (centre * vector - laplacian(vector)) / radius
+        for _ in range(degree - 1):
+            before, term = term, (centre * term - laplacian(term)) * (2 / radius) - before
+        return term
+
+    return product

@@ -1,0 +1,107 @@
+"""Laplacian eigenvectors of a graph that need not be connected."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from skgraph.algorithms.eigenpairs import fixed_signs, lowest_pairs
+from skgraph.algorithms.work import Runner
+from skgraph.graph.values import Array
+
+KINDS = ("unnormalized", "symmetric", "random_walk")
+_SMALL = 1 / 8  # of the largest component
+
+
+class Spectrum(NamedTuple):
+    """Of one component."""
+
+    nodes: Array
+    values: Array
+    vectors: Array
+
+
+def inverse(values: Array) -> Array:
+    """With 0 for 1 / 0."""
+    return np.divide(1, values, out=np.zeros(len(values)), where=values > 0)
+
+
+def scaled(matrix: sparse.csr_array, rows: Array, columns: Array) -> sparse.csr_array:
+    factors = np.repeat(rows, np.diff(matrix.indptr)) * columns[matrix.indices]
+    return sparse.csr_array((matrix.data * factors, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def large_components(matrix: sparse.csr_array, min_size: int | None, limit: int) -> list[Array]:
+    """The nodes of up to `limit` components, from the largest."""
+    labels = connected_components(matrix, connection="strong")[1]
+    sizes, firsts = np.bincount(labels), np.unique(labels, return_index=True)[1]
+    least = max(2, _SMALL * sizes.max(initial=0) if min_size is None else min_size)
+    order = np.lexsort([firsts, -sizes])[:limit]
+    return [np.flatnonzero(labels == label) for label in order if sizes[label] >= least]
+
+
+def _block(matrix: sparse.csr_array, nodes: Array) -> sparse.csr_array:
+    return matrix if len(nodes) == matrix.shape[0] else matrix[nodes][:, nodes]
+
+
+def _lowest_of_all(spectra: list[Spectrum], k: int, n_free: int) -> list[Spectrum]:
+    """The k lowest pairs over all components, after the first `n_free` of each."""
+    owners = np.concatenate([np.full(len(s.values) - n_free, i) for i, s in enumerate(spectra)])
+    order = np.argsort(np.concatenate([s.values[n_free:] for s in spectra]), kind="stable")
+    counts = n_free + np.bincount(owners[order[:k]], minlength=len(spectra))
+    return [Spectrum(s.nodes, s.values[:n], s.vectors[:, :n]) for s, n in zip(spectra, counts)]
+
+
+def eigenmap(
+    matrix: sparse.csr_array, kind: str, k: int, min_size: int | None, runner: Runner
+) -> tuple[Array, Array]:
+    """The k lowest pairs after the trivial one, on the large components. Columns may stay zero."""
+    embedding, parts = np.zeros((matrix.shape[0], k)), large_components(matrix, min_size, k + 1)
+    if not parts:
+        return np.empty(0), embedding
+    strengths = matrix.sum(axis=1)
+    trivial = np.ones(len(strengths)) if kind == "unnormalized" else np.sqrt(strengths)
+    # Eigenvalue 0 recurs: each further component is set against all the larger ones.
+    masses = np.array([np.square(trivial[nodes]).sum() for nodes in parts])
+    for column in range(len(parts) - 1):
+        larger, nodes = np.concatenate(parts[: column + 1]), parts[column + 1]
+        embedding[larger, column] = trivial[larger] / masses[: column + 1].sum()
+        embedding[nodes, column] = -trivial[nodes] / masses[column + 1]
+        embedding[:, column] /= np.linalg.norm(embedding[:, column])
+    values, spectra = [0.0] * (len(parts) - 1), []
+    n_left = k - len(values)
+    for nodes, mass in zip(parts, masses) if n_left else ():
+        block, diagonal = _block(matrix, nodes), strengths[nodes]
+        if kind != "unnormalized":
+            block, diagonal = scaled(block, *[1 / trivial[nodes]] * 2), np.ones(len(nodes))
+        known, wanted = trivial[None, nodes] / np.sqrt(mass), min(n_left, len(nodes) - 1)
+        pairs = lowest_pairs(diagonal, block, known, wanted, 2 * diagonal.max(), runner)
+        spectra.append(Spectrum(nodes, *pairs))
+    for nodes, lowest, vectors in _lowest_of_all(spectra, n_left, 0) if n_left else ():
+        embedding[nodes, len(values) : len(values) + len(lowest)] = vectors
+        values.extend(lowest)
+    order = np.argsort(values, kind="stable")
+    embedding[:, : len(order)] = embedding[:, order]
+    if kind == "random_walk":
+        embedding *= inverse(trivial)[:, None]
+    return np.array(values)[order], embedding * fixed_signs(embedding) + 0.0
+
+
+def cluster_spectra(
+    matrix: sparse.csr_array, parts: list[Array], k: int, regularization: float, runner: Runner
+) -> list[Spectrum]:
+    """k eigenvectors in all, at least one for each part, of I − S A S with S = (D + τ)^(−½)."""
+    spectra = []
+    for nodes in parts:
+        block = _block(matrix, nodes)
+        strengths = block.sum(axis=1)
+        scale = (strengths + regularization * strengths.mean()) ** -0.5
+        wanted, known = min(k - len(parts) + 1, len(nodes)), np.empty((0, len(nodes)))
+        pairs = lowest_pairs(
+            np.ones(len(nodes)), scaled(block, scale, scale), known, wanted, 2, runner
+        )
+        # τ lifts each component's spectrum by another amount, so they are aligned again.
+        values = 1 - (1 - pairs[0]) / (1 - pairs[0][0])
+        spectra.append(Spectrum(nodes, values, pairs[1] * fixed_signs(pairs[1])))
+    return _lowest_of_all(spectra, k - len(parts), 1)

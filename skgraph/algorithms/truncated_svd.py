@@ -1,0 +1,57 @@
+"""The best low-rank form of a matrix that is known only by its products."""
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator
+
+from skgraph.algorithms.eigenpairs import fixed_signs, is_dense_job, largest_pairs
+from skgraph.graph.values import Array
+
+
+def leading_subspace(operator: LinearOperator, k: int) -> Array:
+    """The right singular vectors of the k largest singular values."""
+    size = operator.shape[0]
+    probe = np.random.default_rng(0).standard_normal(size)
+    scale = np.abs(operator @ probe).max(initial=0)
+    if not scale:
+        return np.zeros((size, 0))
+    if is_dense_job(size, k):
+        return np.linalg.svd(operator @ np.eye(size))[2][:k].T
+    adjoint = operator.T
+    return largest_pairs(
+        lambda x: adjoint @ (operator @ x / scale) / scale, np.empty((0, size)), k
+    )[1]
+
+
+def katz_subspace(adjacency: LinearOperator, radius: float, k: int) -> Array:
+    """A space that holds the leading one of Katz's matrix, for a symmetric A.
+
+    Its singular values |βλ / (1 − βλ)| favour positive λ. So the leading ones are among the k
+    largest λ and the k largest |λ|, and the series need not be summed in each step.
+    """
+    known = np.empty((0, adjacency.shape[0]))
+    values, positive = largest_pairs(lambda x: adjacency @ x + radius * x, known, k)
+    negated = lambda x: radius * x - adjacency @ x  # noqa: E731
+    n_wanted = 1
+    while True:
+        lows, negative = largest_pairs(negated, positive.T, n_wanted)
+        if lows[-1] <= values[-1] or n_wanted == k:
+            return np.hstack([positive, negative])
+        n_wanted = min(4 * n_wanted, k)
+
+
+def factors(operator: LinearOperator, space: Array, k: int) -> tuple[Array, Array, Array]:
+    """U √σ, V √σ and σ, from a space that holds V. Columns past the rank are zero."""
+    sources, targets = np.zeros((2, operator.shape[0], k))
+    singular_values = np.zeros(k)
+    if space.size:
+        left, values, right = np.linalg.svd(operator @ space, full_matrices=False)
+        rank = min(k, np.count_nonzero(values > 1e-9 * values[0]))
+        scale = fixed_signs(left[:, :rank]) * np.sqrt(values[:rank])
+        sources[:, :rank], targets[:, :rank] = (
+            left[:, :rank] * scale,
+            space @ right[:rank].T * scale,
+        )
+        singular_values[:rank] = values[:rank]
+        for half in sources, targets:  # rounding, in components that the factors leave out
+            half[np.abs(half).max(axis=1) < 1e-8 * np.sqrt(values[0])] = 0
+    return sources, targets, singular_values

@@ -1,0 +1,24 @@
+"""Keeping results on disk, under the fingerprint of their graph."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from sklearn.utils.validation import check_memory
+
+from skgraph.graph import Graph
+
+T = TypeVar("T")
+
+_VERSION = 1  # raise it when a cached result changes
+
+
+def cached(memory: Any, graph: Graph, key: tuple[Any, ...], compute: Callable[[], T]) -> T:
+    """`compute()`, through `memory`. `key` holds all that it depends on beside the graph."""
+    if memory is None:
+        return compute()
+    call = check_memory(memory).cache(_call, ignore=["compute"])
+    return call((_VERSION, graph.fingerprint, *key), compute)
+
+
+def _call(key: tuple[Any, ...], compute: Callable[[], T]) -> T:
+    return compute()

@@ -1,0 +1,49 @@
+"""Node transformers whose axes mean something only within the graph that they were fitted on."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from skgraph.base.node_transformer import NodeTransformer
+from skgraph.base.parameters import check_integer
+from skgraph.graph import Graph
+from skgraph.graph.stored import index_of
+from skgraph.graph.values import Array, show
+
+
+def other_graph_error(estimator: Any, graph: Graph) -> ValueError:
+    return ValueError(
+        f"{type(estimator).__name__} was fitted on {estimator.graph_!r}, and this is another "
+        f"graph: {graph!r}. Its result holds only for the graph that it was fitted on, so fit "
+        "again. For features that carry over to other graphs, use NodeFeatureTransformer or ReFeX."
+    )
+
+
+class NodeEmbedding(NodeTransformer):
+    @property
+    def embedding_(self) -> Array:
+        """One row for each node of `graph_`, in its order."""
+        return self.features_
+
+    def most_similar(self, node: Any, k: int = 10) -> list[tuple[Any, float]]:
+        """The `k` other nodes of highest cosine similarity, as (id, similarity) pairs.
+
+        Nodes with a row of zeros are similar to none.
+        """
+        check_is_fitted(self, "features_")
+        check_integer(k, "k", 1)
+        position, vectors = index_of(self.graph_).require([node], "node")[0], self.features_
+        norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+        if not norms[position]:
+            raise ValueError(f"The node {show(node)} is not embedded: its row is zero.")
+        others = np.flatnonzero((norms > 0) & (np.arange(len(norms)) != position))
+        cosines = (vectors @ vectors[position])[others] / (norms[others] * norms[position])
+        best = np.argsort(-cosines, kind="stable")[:k]
+        return list(zip(self.graph_.node_ids[others[best]].tolist(), cosines[best].tolist()))
+
+    def _table_of_other(self, graph: Graph) -> Array:
+        raise other_graph_error(self, graph)
+
+    def _numbered(self, table: Array) -> tuple[Array, list[str]]:
+        return table, [f"{type(self).__name__.lower()}{i}" for i in range(table.shape[1])]

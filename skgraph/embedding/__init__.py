@@ -1,0 +1,1 @@
+"""Vectors for nodes, sets of nodes and whole graphs."""

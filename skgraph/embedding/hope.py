@@ -1,0 +1,118 @@
+"""Node vectors whose products give back a similarity."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy.sparse.linalg import aslinearoperator
+
+from skgraph.algorithms.eigenpairs import is_dense_job
+from skgraph.algorithms.truncated_svd import factors, katz_subspace, leading_subspace
+from skgraph.base.caching import cached
+from skgraph.base.node_embedding import NodeEmbedding
+from skgraph.base.parallel import EstimatorRunner
+from skgraph.base.parameters import check_integer, check_option, check_real
+from skgraph.embedding.similarities import SIMILARITIES, Ingredients
+from skgraph.graph import Graph
+from skgraph.graph.values import Array
+
+
+class HOPE(NodeEmbedding):
+    """The best low-rank factors of a similarity matrix, which is never formed (Ou et al. 2016).
+
+    ``source_embedding_ @ target_embedding_.T`` approximates the matrix. On a directed graph a
+    row is its source half and then its target half. On an undirected one it is the source vector.
+    `X` is ids of nodes of `graph`, a whole graph, or a `Nodes` view. Any other graph is refused.
+
+    Parameters
+    ----------
+    graph : graph, optional
+    n_components : int, default=32
+        Even, if the graph is directed. Columns beyond the rank of the matrix are zero.
+    similarity : str or callable, default="katz"
+        "katz", "lhn", "common_neighbors", "adamic_adar", "resource_allocation" and "salton" are
+        those of `LinkPairFeaturizer`. "pagerank" has the personalised PageRank from each node as
+        its row, and "adjacency" is A. A callable takes the `Graph` and returns a matrix or a
+        ``LinearOperator``.
+    katz_beta, damping
+        As for `LinkPairFeaturizer`.
+    handle_unknown, memory, n_jobs, verbose
+        As for `Node2Vec`. The factors of a callable are not cached.
+    random_state : ignored
+        The result always repeats.
+
+    Attributes
+    ----------
+    graph_ : Graph
+    embedding_ : ndarray of shape (n_nodes, n_components)
+    source_embedding_, target_embedding_ : ndarray
+    singular_values_ : ndarray
+        Falling.
+
+    Examples
+    --------
+    >>> model = HOPE(n_components=4, katz_beta=0.5)
+    >>> model = model.fit(Graph.from_edges([(0, 1), (1, 2)], directed=True))
+    >>> (model.source_embedding_[0] @ model.target_embedding_.T).round(6) + 0
+    array([0.  , 0.5 , 0.25])
+    """
+
+    __module__ = "skgraph"
+
+    def __init__(
+        self,
+        graph: Any = None,
+        *,
+        n_components: int = 32,
+        similarity: str | Callable[[Graph], Any] = "katz",
+        katz_beta: float | str = "auto",
+        damping: float = 0.85,
+        handle_unknown: str = "error",
+        memory: Any = None,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+        random_state: Any = None,
+    ) -> None:
+        self.graph = graph
+        self.n_components = n_components
+        self.similarity = similarity
+        self.katz_beta = katz_beta
+        self.damping = damping
+        self.handle_unknown = handle_unknown
+        self.memory = memory
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+        self.random_state = random_state
+
+    def _table(self, graph: Graph) -> tuple[Array, list[str]]:
+        check_integer(self.n_components, "n_components", 1)
+        check_real(self.damping, "damping", 0, 0.9999)
+        if not callable(self.similarity):
+            check_option(self.similarity, "similarity", SIMILARITIES)
+        if graph.directed and self.n_components % 2:
+            raise ValueError(
+                f"n_components={self.n_components} is odd, but a row of a directed graph has a "
+                "source half and a target half."
+            )
+        rank = int(self.n_components) // (2 if graph.directed else 1)
+        memory = None if callable(self.similarity) else self.memory
+        key = "hope", rank, self.similarity, self.katz_beta, self.damping
+        sources, targets, self.singular_values_ = cached(
+            memory, graph, key, lambda: self._factors(graph, rank)
+        )
+        self.source_embedding_, self.target_embedding_ = sources, targets
+        return self._numbered(np.hstack([sources, targets]) if graph.directed else sources)
+
+    def _factors(self, graph: Graph, rank: int) -> tuple[Array, Array, Array]:
+        if callable(self.similarity):
+            operator = aslinearoperator(self.similarity(graph))
+            size = graph.n_nodes
+            if operator.shape != (size, size) or not np.isfinite(operator @ np.ones(size)).all():
+                raise ValueError(f"similarity must return a finite {size} × {size} matrix.")
+            return factors(operator, leading_subspace(operator, rank), rank)
+        parts = Ingredients(graph, self.katz_beta, self.damping, EstimatorRunner(self))
+        operator = SIMILARITIES[self.similarity](parts)
+        is_large = not is_dense_job(graph.n_nodes, 2 * rank)
+        if self.similarity == "katz" and not graph.directed and is_large and parts.radius:
+            return factors(operator, katz_subspace(parts.adjacency, parts.radius, rank), rank)
+        return factors(operator, leading_subspace(operator, rank), rank)

@@ -1,0 +1,98 @@
+"""A vector for a set of nodes, as if it were a node joined to them."""
+
+from typing import Any
+
+import numpy as np
+
+from skgraph.algorithms.virtual_nodes import virtual_vectors
+from skgraph.base.node_embedding import other_graph_error
+from skgraph.base.parallel import EstimatorRunner
+from skgraph.base.parameters import seed_from
+from skgraph.embedding.node_sets import NodeSets, SetTransformer
+from skgraph.embedding.training import settings_of, trained_vectors
+from skgraph.embedding.walks import walker_of
+from skgraph.graph import Graph
+from skgraph.graph.values import Array, object_array
+
+
+class VirtualNodeEmbedding(SetTransformer):
+    """One vector for each set of nodes of a graph, in the space of its `Node2Vec` vectors.
+
+    `fit` trains the nodes' vectors. Each set, in training or new, is then a virtual node with an
+    arc to each member, whose vector is trained on walks from it while all others stay frozen. `X`
+    is a sequence of sets of ids of `graph`, or of `Nodes` views. An empty set gets zeros.
+
+    Parameters
+    ----------
+    graph : graph, optional
+    n_components, p, q, walk_length, n_walks, window, n_negative, n_epochs, learning_rate
+        As for `Node2Vec`.
+    max_hours, memory, n_jobs, verbose, random_state
+        As for `Node2Vec`.
+
+    Attributes
+    ----------
+    graph_ : Graph
+    embedding_ : ndarray of float32, of shape (n_nodes, n_components)
+        The vectors of the nodes.
+    context_embedding_ : ndarray of the same shape
+        Their output vectors, which a virtual node is trained against.
+
+    Examples
+    --------
+    >>> ring = Graph.from_edges([(i, (i + 1) % 9) for i in range(9)])
+    >>> VirtualNodeEmbedding(ring, n_components=4).fit_transform([{0, 1}, [4, 5, 6]]).shape
+    (2, 4)
+    """
+
+    __module__ = "skgraph"
+
+    def __init__(
+        self,
+        graph: Any = None,
+        *,
+        n_components: int = 128,
+        p: float = 1,
+        q: float = 1,
+        walk_length: int = 80,
+        n_walks: int = 10,
+        window: int = 10,
+        n_negative: int = 5,
+        n_epochs: int = 1,
+        learning_rate: float = 0.02,
+        max_hours: float | None = 1,
+        memory: Any = None,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+        random_state: Any = None,
+    ) -> None:
+        self.graph = graph
+        self.n_components = n_components
+        self.p = p
+        self.q = q
+        self.walk_length = walk_length
+        self.n_walks = n_walks
+        self.window = window
+        self.n_negative = n_negative
+        self.n_epochs = n_epochs
+        self.learning_rate = learning_rate
+        self.max_hours = max_hours
+        self.memory = memory
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+        self.random_state = random_state
+
+    def _fit_to(self, graph: Graph) -> None:
+        self.embedding_, self.context_embedding_, _ = trained_vectors(self, graph)
+        self.seed_ = seed_from(self.random_state)
+        self.feature_names_ = object_array(
+            f"virtualnodeembedding{i}" for i in range(self.n_components)
+        )
+
+    def _features(self, sets: NodeSets) -> Array:
+        if sets.graph != self.graph_:
+            raise other_graph_error(self, sets.graph)
+        if not len(sets.positions):
+            return np.zeros((len(sets.offsets) - 1, len(self.feature_names_)), np.float32)
+        trained = walker_of(self.graph_), self.context_embedding_, settings_of(self), self.seed_
+        return virtual_vectors(*trained, sets.offsets, sets.positions, EstimatorRunner(self))

@@ -1,0 +1,154 @@
+import networkx as nx
+import numpy as np
+import pytest
+from scipy.linalg import eigvalsh
+from sklearn.base import clone
+from sklearn.metrics import adjusted_rand_score
+
+from skgraph import (
+    HOPE,
+    LaplacianEmbedding,
+    LinkPairFeaturizer,
+    Nodes,
+    SpectralCommunities,
+    laplacian,
+)
+from skgraph.algorithms import eigenpairs
+from skgraph.embedding.similarities import SIMILARITIES
+from tests.kit.graphs import NETWORKX_CLASSES, awkward_graphs, random_graph, shuffled
+
+KINDS = "unnormalized", "symmetric", "random_walk"
+
+
+def with_twin_whiskers():
+    graph = nx.gnm_random_graph(330, 4000, seed=0)
+    for whisker in range(5):
+        nx.add_path(graph, [0, *((whisker, step) for step in range(4))])
+    return graph
+
+
+# All are past the size for dense solvers, and all but the first have repeated eigenvalues.
+LARGE = {
+    "weighted": random_graph(0, nx.MultiGraph, n=350, m=2500, weights=True),
+    "grid": nx.grid_2d_graph(19, 19),
+    "hypercube": nx.hypercube_graph(9),
+    "star": nx.star_graph(330),
+    "complete": nx.complete_graph(310),
+    "twin whiskers": with_twin_whiskers(),
+}
+
+
+def test_laplacians_equal_networkx():
+    for graph in (random_graph(seed, nx.MultiGraph, n=15, m=15, weights=True) for seed in range(5)):
+        plain = nx.laplacian_matrix(graph).toarray()
+        np.testing.assert_allclose(laplacian(graph).toarray(), plain)
+        symmetric = nx.normalized_laplacian_matrix(graph).toarray()
+        np.testing.assert_allclose(laplacian(graph, "symmetric").toarray(), symmetric, atol=1e-12)
+        strengths = nx.to_numpy_array(graph).sum(axis=1, keepdims=True)
+        np.testing.assert_allclose(strengths * laplacian(graph, "random_walk").toarray(), plain)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("name", ["small", "two components", *LARGE])
+@pytest.mark.parametrize("factorise", [False, True])
+def test_the_columns_are_the_lowest_eigenvectors(kind, name, factorise, monkeypatch):
+    monkeypatch.setattr(eigenpairs, "_is_cheap_to_factorise", lambda *_: factorise)
+    small = nx.karate_club_graph()
+    graph = {"small": small, "two components": nx.disjoint_union(small, nx.path_graph(9)), **LARGE}[
+        name
+    ]
+    model = LaplacianEmbedding(n_components=7, laplacian=kind)
+    vectors = model.fit_transform(graph)
+    similar = laplacian(graph, "symmetric" if kind == "random_walk" else kind).toarray()
+    np.testing.assert_allclose(model.eigenvalues_, eigvalsh(similar)[1:8], atol=1e-8)
+    np.testing.assert_allclose(
+        laplacian(graph, kind) @ vectors, vectors * model.eigenvalues_, atol=1e-6
+    )
+    strengths = nx.to_numpy_array(graph).sum(axis=1) ** (kind == "random_walk")
+    np.testing.assert_allclose(vectors.T * strengths @ vectors, np.eye(7), atol=1e-7)
+    assert np.all(vectors.max(axis=0) >= -vectors.min(axis=0) - 1e-6)
+    assert np.array_equal(clone(model).fit_transform(graph), vectors)
+
+
+@pytest.mark.parametrize("model", [LaplacianEmbedding(), HOPE(n_components=8)])
+def test_node_order_and_small_components_change_nothing(model):
+    graph = LARGE["weighted"]
+    litter = map(nx.MultiGraph, [nx.empty_graph(20), *[nx.path_graph(5)] * 20])
+    littered = nx.disjoint_union_all([graph, *litter])
+    rows = model.fit_transform(Nodes(shuffled(littered), list(littered)))
+    np.testing.assert_allclose(rows[:350], model.fit_transform(graph), atol=1e-6)
+    assert not rows[350:].any()
+
+
+def test_communities_are_recovered_beside_litter():
+    planted = nx.random_partition_graph([200, 150, 100], 0.12, 0.005, seed=0)
+    nx.add_path(planted, [0, *range(450, 456)])
+    others = nx.gnm_random_graph(80, 900, seed=1), nx.empty_graph(9), nx.path_graph(4)
+    graph = nx.disjoint_union_all([planted, *others])
+    labels = SpectralCommunities(4, random_state=0).fit_predict(graph)
+    blocks = [planted.nodes[node].get("block") for node in planted][:450]
+    assert adjusted_rand_score(blocks, labels[:450]) > 0.98
+    assert set(labels[456:-13]) == {3}
+    assert set(labels[-13:]) == {-1}
+
+
+def test_communities_take_ids_and_refuse_the_impossible():
+    model = SpectralCommunities(2, graph=nx.barbell_graph(5, 0), random_state=0)
+    assert model.fit_predict([9, 0, 1]).tolist() == [1, 0, 0]
+    assert clone(model).set_params(handle_unknown="zero").fit().predict([8, "zed"]).tolist() == [
+        1,
+        -1,
+    ]
+    with pytest.raises(ValueError, match="another graph"):
+        model.predict(nx.path_graph(10))
+    with pytest.raises(ValueError, match="only 0 nodes"):
+        model.fit(nx.empty_graph(5))
+    for graph in awkward_graphs().values():
+        if graph.number_of_edges() > 1:
+            assert set(model.fit_predict(graph)) - {-1} == {0, 1}
+
+
+@pytest.mark.parametrize("kind", NETWORKX_CLASSES)
+@pytest.mark.parametrize("similarity", SIMILARITIES)
+def test_hope_at_full_rank_gives_the_link_features(kind, similarity):
+    graph = random_graph(3, kind, n=12, m=25, weights=True)
+    model = HOPE(n_components=24, similarity=similarity).fit(graph)
+    product, pairs = (
+        model.source_embedding_ @ model.target_embedding_.T,
+        np.argwhere(1 - np.eye(12)),
+    )
+    if similarity == "adjacency":
+        expected = nx.to_numpy_array(graph)[tuple(pairs.T)]
+    else:
+        expected = LinkPairFeaturizer(graph, features=[similarity], hide_edges=False).fit_transform(
+            pairs
+        )[:, 0]
+    product = product + product.T if similarity == "pagerank" else product
+    np.testing.assert_allclose(product[tuple(pairs.T)], expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("similarity", ["katz", "common_neighbors"])
+@pytest.mark.parametrize("name", ["directed", *LARGE])
+def test_hope_is_the_truncated_svd(name, similarity):
+    graph = LARGE.get(name) or random_graph(0, nx.DiGraph, n=320, m=1500, weights=True)
+    matrix = nx.to_numpy_array(graph)
+    if similarity == "katz":
+        step = 0.5 * matrix / np.abs(np.linalg.eigvals(matrix)).max()
+        full = np.linalg.solve(np.eye(len(matrix)) - step, step)
+    else:
+        links = (matrix > 0) * (1 - np.eye(len(matrix)))
+        full = links @ links
+    model = HOPE(n_components=12, similarity=similarity).fit(graph)
+    rank, values = 6 if graph.is_directed() else 12, np.linalg.svd(full, compute_uv=False)
+    np.testing.assert_allclose(model.singular_values_, values[:rank], atol=1e-6)
+    error = np.linalg.norm(full - model.source_embedding_ @ model.target_embedding_.T)
+    assert error == pytest.approx(np.linalg.norm(values[rank:]), abs=1e-5)
+    given = HOPE(n_components=12, similarity=lambda graph: full).fit(graph)
+    np.testing.assert_allclose(given.singular_values_, values[:rank], atol=1e-6)
+
+
+def test_hope_errors():
+    with pytest.raises(ValueError, match="odd"):
+        HOPE(n_components=3).fit(nx.path_graph(4, nx.DiGraph))
+    with pytest.raises(ValueError, match=r"below 1/λ = 0\.5"):
+        HOPE(katz_beta=0.5).fit(nx.cycle_graph(4))

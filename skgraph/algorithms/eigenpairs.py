@@ -2,13 +2,15 @@
 
 import inspect
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.linalg import eigh
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.sparse.linalg import LinearOperator, eigsh, splu
+from threadpoolctl import ThreadpoolController
 
 from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.products import Matrix
@@ -34,12 +36,16 @@ def fixed_signs(vectors: Array) -> Array:
     return np.where(vectors[rows, np.arange(len(rows))] < 0, -1.0, 1.0)
 
 
+@cache
+def _blas() -> Any:
+    return ThreadpoolController().select(user_api="blas")
+
+
 def _arpack(product: Product, known: Array, k: int, tolerance: float) -> tuple[Array, Array]:
     """The largest pairs among the vectors orthogonal to the orthonormal rows of `known`."""
 
     def deflated(vector: Array) -> Array:
-        # einsum keeps off BLAS, whose threads go on spinning and slow the next product.
-        return vector - np.einsum("i,ij", np.einsum("ij,j", known, vector), known)
+        return vector - (known @ vector).dot(known) if len(known) else vector
 
     def shifted(vector: Any) -> Array:
         return deflated(product(deflated(vector))) + shift * vector
@@ -49,7 +55,8 @@ def _arpack(product: Product, known: Array, k: int, tolerance: float) -> tuple[A
     # The shift spares ARPACK a matrix of zeros, and eigenvalues of 0, which never converge.
     shift = 1e-3 * np.abs(deflated(product(start))).max() + 1e-30
     operator = LinearOperator((size, size), shifted, dtype=float)
-    values, vectors = eigsh(operator, k, which="LA", v0=start, tol=tolerance, **_SEEDED)
+    with _blas().limit(limits=1):  # its threads would go on spinning, and slow our products
+        values, vectors = eigsh(operator, k, which="LA", v0=start, tol=tolerance, **_SEEDED)
     return values - shift, vectors
 
 
@@ -74,9 +81,9 @@ def largest_pairs(product: Product, known: Array, k: int) -> tuple[Array, Array]
 def lowest_pairs(
     diagonal: Array, beside: sparse.csr_array, known: Array, k: int, ceiling: float, runner: Runner
 ) -> tuple[Array, Array]:
-    """Of diagonal − beside, for a connected graph, with its spectrum in 0 … `ceiling`.
+    """Of diagonal − beside, which is symmetric with its spectrum in 0 … `ceiling`.
 
-    `known` holds the eigenvector of 0 as a row, if there is one. It is left out.
+    The rows of `known` are eigenvectors to leave out.
     """
     size, laplacian = len(diagonal), sparse.diags_array(diagonal) - beside
     if is_dense_job(size, k):
@@ -87,7 +94,7 @@ def lowest_pairs(
         shifted = (laplacian + 1e-12 * ceiling * sparse.eye_array(size)).tocsc()
         product = splu(shifted, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True}).solve
     else:
-        matrix = Matrix(Csr.of(beside.indptr, beside.indices), beside.data, True, runner)
+        matrix = Matrix.of(beside, True, runner)
         product = _low_pass(lambda x: diagonal * x - matrix @ x, known, k, ceiling)
     vectors = largest_pairs(product, known, k)[1]
     return np.maximum(np.einsum("ij,ij->j", vectors, laplacian @ vectors), 0), vectors
@@ -98,9 +105,13 @@ def _is_cheap_to_factorise(matrix: sparse.csr_array, k: int) -> bool:
 
     A level of a breadth-first search is a separator, and a near-tree has few cycles to cut.
     """
-    size = matrix.shape[0]
-    levels = np.bincount(dijkstra(matrix, indices=0, unweighted=True).astype(np.int64))
-    width = float(min(levels.max(), matrix.nnz // 2 - size + 2))
+    size, links = (
+        matrix.shape[0],
+        Csr.of(matrix.indptr, matrix.indices).matrix().astype(float, copy=True),
+    )
+    roots = np.unique(connected_components(links, connection="strong")[1], return_index=True)[1]
+    levels = np.bincount(dijkstra(links, indices=roots, min_only=True).astype(np.int64))
+    width = float(min(levels.max(), matrix.nnz // 2 - size + len(roots) + 1))
     return width**3 < 30 * (k + 10) * len(levels) * (matrix.nnz + 10 * size)
 
 

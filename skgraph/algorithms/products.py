@@ -11,12 +11,17 @@ from skgraph.graph.values import Array
 
 
 class Matrix:
-    """A nonnegative square matrix. Without `weights` its entries are ones, and are not stored."""
+    """A square matrix. Without `weights` its entries are ones, and are not stored."""
 
     def __init__(self, graph: Csr, weights: Array | None, symmetric: bool, runner: Runner) -> None:
         self.graph, self.weights, self.symmetric, self.runner = graph, weights, symmetric, runner
         self.size = graph.n_nodes
         self._ranges = balanced_ranges(graph.degrees() + 5, BATCH_COST / 2)
+
+    @classmethod
+    def of(cls, matrix: sparse.csr_array, symmetric: bool, runner: Runner) -> "Matrix":
+        weights = None if np.all(matrix.data == 1) else matrix.data
+        return cls(Csr.of(matrix.indptr, matrix.indices), weights, symmetric, runner)
 
     def __matmul__(self, vector: Array) -> Array:
         product = np.empty(self.size)

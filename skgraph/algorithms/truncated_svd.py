@@ -1,9 +1,11 @@
 """The best low-rank form of a matrix that is known only by its products."""
 
 import numpy as np
+from scipy import sparse
 from scipy.sparse.linalg import LinearOperator
 
-from skgraph.algorithms.eigenpairs import fixed_signs, is_dense_job, largest_pairs
+from skgraph.algorithms.eigenpairs import fixed_signs, is_dense_job, largest_pairs, lowest_pairs
+from skgraph.algorithms.work import Runner
 from skgraph.graph.values import Array
 
 
@@ -22,19 +24,29 @@ def leading_subspace(operator: LinearOperator, k: int) -> Array:
     )[1]
 
 
-def katz_subspace(adjacency: LinearOperator, radius: float, k: int) -> Array:
+def katz_subspace(
+    adjacency: sparse.csr_array, radius: float, beta: float, k: int, runner: Runner
+) -> Array:
     """A space that holds the leading one of Katz's matrix, for a symmetric A.
 
-    Its singular values |βλ / (1 − βλ)| favour positive λ. So the leading ones are among the k
-    largest λ and the k largest |λ|, and the series need not be summed in each step.
+    Its singular values are |βλ / (1 − βλ)|, so they come from the two ends of A's spectrum, and
+    the series need not be summed in each step. The negative end is often out of the running.
     """
-    known = np.empty((0, adjacency.shape[0]))
-    values, positive = largest_pairs(lambda x: adjacency @ x + radius * x, known, k)
-    negated = lambda x: radius * x - adjacency @ x  # noqa: E731
+    size, shift = adjacency.shape[0], 1.001 * radius
+
+    def end(sign: int, known: Array, n_wanted: int) -> tuple[float, Array]:
+        arguments = np.full(size, shift), sign * adjacency, known, n_wanted, 2 * shift, runner
+        gaps, vectors = lowest_pairs(*arguments)
+        step = beta * sign * (shift - gaps.max())
+        return sign * step / (1 - step), vectors
+
+    least, positive = end(1, np.empty((0, size)), k)
+    if least >= beta * radius / (1 + beta * radius):
+        return positive
     n_wanted = 1
     while True:
-        lows, negative = largest_pairs(negated, positive.T, n_wanted)
-        if lows[-1] <= values[-1] or n_wanted == k:
+        value, negative = end(-1, positive.T, n_wanted)
+        if value <= least or n_wanted == k:
             return np.hstack([positive, negative])
         n_wanted = min(4 * n_wanted, k)
 

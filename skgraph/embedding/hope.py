@@ -114,5 +114,8 @@ class HOPE(NodeEmbedding):
         operator = SIMILARITIES[self.similarity](parts)
         is_large = not is_dense_job(graph.n_nodes, 2 * rank)
         if self.similarity == "katz" and not graph.directed and is_large and parts.radius:
-            return factors(operator, katz_subspace(parts.adjacency, parts.radius, rank), rank)
+            constants = parts.radius, parts.katz_constants[0]
+            return factors(
+                operator, katz_subspace(parts.weights, *constants, rank, parts.runner), rank
+            )
         return factors(operator, leading_subspace(operator, rank), rank)

@@ -9,7 +9,6 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
-from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.perron import spectral_radius
 from skgraph.algorithms.products import Matrix
 from skgraph.algorithms.spectra import inverse
@@ -31,9 +30,7 @@ class Ingredients:
     runner: Runner
 
     def _threaded(self, matrix: sparse.csr_array) -> Matrix:
-        weights = None if np.all(matrix.data == 1) else matrix.data
-        structure = Csr.of(matrix.indptr, matrix.indices)
-        return Matrix(structure, weights, not self.graph.directed, self.runner)
+        return Matrix.of(matrix, not self.graph.directed, self.runner)
 
     def _operator(self, matrix: sparse.csr_array) -> LinearOperator:
         forward = self._threaded(matrix)

@@ -25,6 +25,10 @@ _MAX_REPEATS = 9
 _PATIENCE = 120  # seconds for a peer's one call
 
 
+class OutsideTime(float):
+    """What a call returns if it ran in another interpreter and timed itself there."""
+
+
 def assert_close(ours, theirs):
     np.testing.assert_allclose(ours, theirs, rtol=1e-6, atol=1e-9)
 
@@ -106,7 +110,7 @@ def table_row(*cells):
 def _timed(call):
     start = time.perf_counter()
     result = call()
-    return time.perf_counter() - start, result
+    return float(result) if isinstance(result, OutsideTime) else time.perf_counter() - start, result
 
 
 def _peak():

@@ -54,3 +54,25 @@ def network(name):
         return labelled_network(name)[0]
     edges = np.loadtxt(data_path(f"networks/{_NETWORKS[name]}"), dtype=int)
     return Graph.from_edges(edges[edges[:, 0] != edges[:, 1]], nodes=np.unique(edges))
+
+
+@cache
+def directed_network(name):
+    """Without loops."""
+    path, columns = {
+        "E. coli": ("ecoli/coliInterNoAutoRegVec.txt", (1, 0)),
+        "Cora": ("cora/cora.cites.gz", (1, 0)),
+        "email-Eu-core": (_NETWORKS["email-Eu-core"], (0, 1)),
+    }[name]
+    arcs = np.loadtxt(data_path(f"networks/{path}"), dtype=int, usecols=columns)
+    return Graph.from_edges(arcs[arcs[:, 0] != arcs[:, 1]], directed=True)
+
+
+@cache
+def triples(name):
+    """The training, validation and test triples."""
+    paths = (
+        next(data_path(f"triples/{name}").glob(f"{part}.txt*"))
+        for part in ("train", "valid", "test")
+    )
+    return [np.loadtxt(path, dtype=str, delimiter="\t", comments=None) for path in paths]

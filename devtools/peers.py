@@ -39,3 +39,24 @@ def evoke_orbits(graph, size):
     return EVOKEOrbitCounter(nx.from_scipy_sparse_array(graph.adjacency), size).get_orbits(
         induced=True
     )
+
+
+def simple_igraph(graph):
+    import igraph
+
+    edges = zip(*(ends.tolist() for ends in graph.adjacency.nonzero()))
+    return igraph.Graph(graph.n_nodes, list(edges), directed=graph.directed).simplify()
+
+
+def in_our_motif_order(counts, size, directed):
+    """From the order of igraph's isomorphism classes."""
+    import igraph
+
+    from skgraph.algorithms.motifs.catalog import motifs
+
+    shapes = (igraph.Graph(motif.edges, directed=directed) for motif in motifs(size, directed))
+    return [counts[shape.isoclass()] for shape in shapes]
+
+
+def igraph_motif_counts(graph, size):
+    return in_our_motif_order(simple_igraph(graph).motifs_randesu(size), size, graph.directed)

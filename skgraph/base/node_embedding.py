@@ -20,11 +20,9 @@ def other_graph_error(estimator: Any, graph: Graph) -> ValueError:
     )
 
 
-class NodeEmbedding(NodeTransformer):
-    @property
-    def embedding_(self) -> Array:
-        """One row for each node of `graph_`, in its order."""
-        return self.features_
+class ComparesNodes:
+    graph_: Graph
+    features_: Array
 
     def most_similar(self, node: Any, k: int = 10) -> list[tuple[Any, float]]:
         """The `k` other nodes of highest cosine similarity, as (id, similarity) pairs.
@@ -36,11 +34,18 @@ class NodeEmbedding(NodeTransformer):
         position, vectors = index_of(self.graph_).require([node], "node")[0], self.features_
         norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
         if not norms[position]:
-            raise ValueError(f"The node {show(node)} is not embedded: its row is zero.")
+            raise ValueError(f"The node {show(node)} is like no other: its row is zero.")
         others = np.flatnonzero((norms > 0) & (np.arange(len(norms)) != position))
         cosines = (vectors @ vectors[position])[others] / (norms[others] * norms[position])
         best = np.argsort(-cosines, kind="stable")[:k]
         return list(zip(self.graph_.node_ids[others[best]].tolist(), cosines[best].tolist()))
+
+
+class NodeEmbedding(ComparesNodes, NodeTransformer):
+    @property
+    def embedding_(self) -> Array:
+        """One row for each node of `graph_`, in its order."""
+        return self.features_
 
     def _table_of_other(self, graph: Graph) -> Array:
         raise other_graph_error(self, graph)

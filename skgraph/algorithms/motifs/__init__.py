@@ -1,0 +1,1 @@
+"""Directed subgraph counts, their instances, and the null models to compare them with."""

@@ -1,0 +1,1 @@
+"""Small subgraphs that occur more often than chance allows."""

@@ -1,0 +1,30 @@
+"""What motif functions read of a graph, and what they ask of it."""
+
+from typing import Any
+
+import numpy as np
+
+from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.motifs.skeleton import Skeleton
+from skgraph.base.parameters import check_option
+from skgraph.graph.store import Store
+from skgraph.graph.structure import simplified
+
+
+def skeleton_of(store: Store) -> Skeleton:
+    """Of the simple graph."""
+    return Skeleton.of(Csr.of_store(simplified(store.with_columns({}, {}))).matrix())
+
+
+def check_size(size: Any, directed: bool, store: Store) -> None:
+    kind = "directed" if directed else "undirected"
+    check_option(size, f"size, for {kind} graphs,", (3, 4) if directed else (3, 4, 5))
+    # Every subgraph has a spanning tree, so sums of powers of the degrees bound the counts.
+    degrees = np.diff(store.indptr) + directed * np.bincount(
+        store.targets(), minlength=store.n_nodes
+    )
+    if np.sum(degrees.astype(np.float64) ** (size - 1)) >= 2**62:
+        raise OverflowError(
+            f"With a node of {degrees.max():,} edges, counts of {size} nodes may not fit 64-bit "
+            "integers. Lower size."
+        )

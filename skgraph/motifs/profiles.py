@@ -1,0 +1,130 @@
+"""Whole graphs as motif significance profiles."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from skgraph.algorithms.hashing import mix_array
+from skgraph.algorithms.motifs.catalog import motifs
+from skgraph.algorithms.motifs.nulls import null_cost
+from skgraph.algorithms.motifs.skeleton import Skeleton
+from skgraph.algorithms.work import Runner, balanced_ranges
+from skgraph.base.graph_input import GraphTransformer, as_store
+from skgraph.base.parallel import EstimatorRunner
+from skgraph.base.parameters import seed_from
+from skgraph.graph import GraphCollection
+from skgraph.graph.export import sides_of
+from skgraph.graph.store import Store
+from skgraph.graph.structure import undirected_simple
+from skgraph.graph.values import Array, object_array
+from skgraph.motifs.inputs import check_size, skeleton_of
+from skgraph.motifs.significance import check_null_parameters, significance_of
+
+
+class MotifProfile(GraphTransformer):
+    """The `profile` of `motif_significance` for each graph (Milo et al. 2004).
+
+    Its unit length makes graphs of different sizes comparable. `X` is a sequence of graphs. If any
+    training graph is directed, so are the motifs, and an undirected edge is a mutual pair.
+    Otherwise direction is ignored.
+
+    Parameters
+    ----------
+    size, n_null, null_model, n_switches, max_hours, n_jobs, verbose, random_state
+        As for `motif_significance`.
+
+    Attributes
+    ----------
+    directed_ : bool
+
+    Examples
+    --------
+    >>> triangles = Graph.from_edges([(i, i // 3 * 3 + (i + 1) % 3) for i in range(30)])
+    >>> MotifProfile().fit_transform([triangles]).round(2)
+    array([[-0.71,  0.71]])
+    """
+
+    __module__ = "skgraph"
+
+    def __init__(
+        self,
+        size: int = 3,
+        *,
+        n_null: int = 100,
+        null_model: str = "switching",
+        n_switches: float = 10,
+        max_hours: float | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+        random_state: Any = None,
+    ) -> None:
+        self.size = size
+        self.n_null = n_null
+        self.null_model = null_model
+        self.n_switches = n_switches
+        self.max_hours = max_hours
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Note whether the graphs `X` are directed, and fix the seed. `y` is ignored."""
+        store = as_store(X, fitting=True)
+        check_null_parameters(self.n_null, self.null_model, self.n_switches)
+        check_size(self.size, bool(store.directed.any()), store)
+        self.directed_, self.seed_ = bool(store.directed.any()), seed_from(self.random_state)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Array:
+        """`fit`, and one row for each graph."""
+        graphs = GraphCollection._of(as_store(X))
+        return self.fit(graphs)._profiles(as_store(graphs))
+
+    def transform(self, X: Any) -> Array:
+        """One row for each graph."""
+        check_is_fitted(self)
+        return self._profiles(as_store(X))
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """The names of the motifs."""
+        check_is_fitted(self)
+        return object_array(motif.name for motif in motifs(self.size, self.directed_))
+
+    def _profiles(self, store: Store) -> Array:
+        store = store if self.directed_ else undirected_simple(store)
+        check_size(self.size, self.directed_, store)
+        if not store.n_graphs:
+            return np.empty((0, len(self.get_feature_names_out())))
+        runner, null = EstimatorRunner(self), (self.null_model, self.n_switches, self.n_null)
+        cost = self.n_null * null_cost(skeleton_of(store), self.size, self.n_switches)
+        runner.announce(
+            cost, f"Counting in {self.n_null:,} null graphs of each", "Lower n_null or size"
+        )
+        settings = int(self.size), self.directed_, null, self.seed_
+        if store.n_graphs < 2 * runner.n_workers:  # then the null graphs are spread instead
+            return _profile_rows(store, *settings, runner)
+        shards = balanced_ranges(self.n_null * (np.diff(store.arc_offsets) + 50), 2e5)
+        tasks = [(store.cut(*shard), *settings, Runner()) for shard in shards]
+        return np.vstack(list(runner.map(_profile_rows, tasks, "graphs")))
+
+
+def _profile_rows(
+    store: Store, size: int, directed: bool, null: tuple[str, float, int], seed: int, runner: Runner
+) -> Array:
+    rows = []
+    for position in range(store.n_graphs):
+        graph = store.cut(position, position + 1)
+        skeleton = skeleton_of(graph)
+        own_seed = seed + _content_key(skeleton)
+        rows.append(
+            significance_of(
+                skeleton, sides_of(graph), size, directed, null, own_seed, runner
+            ).profile
+        )
+    return np.array(rows)
+
+
+def _content_key(graph: Skeleton) -> int:
+    arcs = (graph.graph.sources().astype(np.uint64) << np.uint64(32)) + graph.neighbors
+    return int(mix_array(arcs).sum()) >> 2

@@ -1,0 +1,81 @@
+"""How often and where motifs occur."""
+
+from types import SimpleNamespace
+from typing import Any
+
+from skgraph.algorithms.motifs.catalog import motifs
+from skgraph.algorithms.motifs.census import census_cost
+from skgraph.algorithms.motifs.instances import list_instances
+from skgraph.algorithms.motifs.nulls import motif_counts
+from skgraph.base.limits import require_memory
+from skgraph.base.parallel import EstimatorRunner
+from skgraph.base.parameters import check_integer
+from skgraph.graph import as_graph
+from skgraph.graph.stored import store_of
+from skgraph.graph.values import Array
+from skgraph.motifs.inputs import check_size, skeleton_of
+
+
+def count_motifs(
+    graph: Any, size: int = 3, *, max_hours: float | None = 1, n_jobs: int | None = None
+) -> dict[str, int]:
+    """The counts of `motif_significance` by name, without the null graphs.
+
+    Examples
+    --------
+    >>> count_motifs(Graph.from_edges([(0, 1), (1, 2), (2, 0), (2, 3)]))
+    {'path3': 2, 'triangle': 1}
+    """
+    graph = as_graph(graph)
+    check_size(size, graph.directed, store_of(graph))
+    options = SimpleNamespace(n_jobs=n_jobs, verbose=0, max_hours=max_hours)
+    skeleton, runner = skeleton_of(store_of(graph)), EstimatorRunner(options)
+    if graph.directed:
+        runner.announce(census_cost(skeleton.graph, size), "Counting the motifs", "Lower size")
+    counts = motif_counts([skeleton], int(size), graph.directed, runner)[0]
+    return {motif.name: int(n) for motif, n in zip(motifs(int(size), graph.directed), counts)}
+
+
+def motif_instances(graph: Any, motif: str, *, limit: int | None = None) -> Array:
+    """The sets of nodes that induce a motif, each once.
+
+    Parameters
+    ----------
+    graph : graph
+    motif : str
+        One of the `names` or `familiar_names` of `motif_significance`.
+    limit : int, optional
+        Stop after this many.
+
+    Returns
+    -------
+    ndarray of node ids, of shape (n_instances, size)
+        Column i plays node i of the motif's `edges`. In a feed-forward loop that is the top, the
+        middle and the target. In a bi-fan the two regulators come first.
+
+    Examples
+    --------
+    >>> genes = Graph.from_edges([("y", "z"), ("x", "y"), ("x", "z")], directed=True)
+    >>> motif_instances(genes, "feed-forward loop").tolist()
+    [['x', 'y', 'z']]
+    """
+    graph = as_graph(graph)
+    sizes = (3, 4) if graph.directed else (3, 4, 5)
+    known = {
+        name: (size, item)
+        for size in sizes
+        for item in motifs(size, graph.directed)
+        for name in (item.name, item.familiar_name)
+    }
+    if not isinstance(motif, str) or motif not in known:
+        names = [name for name in known if not name.startswith("id")]
+        kind = "a directed" if graph.directed else "an undirected"
+        raise ValueError(f"{motif!r} is not a motif of {kind} graph. Among those are {names}.")
+    size, chosen = known[motif]
+    count = count_motifs(graph, size)[chosen.name]
+    if limit is not None:
+        check_integer(limit, "limit", 0)
+        count = min(count, int(limit))
+    require_memory(24 * size * count, f"A list of {count:,} instances", "Pass limit=.")
+    skeleton = skeleton_of(store_of(graph))
+    return graph.node_ids[list_instances(skeleton, chosen.edges, graph.directed, count)]

@@ -1,0 +1,104 @@
+"""The local and egonet features that ReFeX starts from. Each is defined on every graph."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.egonets import weight_between_neighbors
+from skgraph.algorithms.products import Matrix
+from skgraph.algorithms.triangles import triangles_at_nodes
+from skgraph.algorithms.work import Runner
+from skgraph.graph import Graph
+from skgraph.graph.requirements import checked_adjacency
+from skgraph.graph.stored import store_of
+from skgraph.graph.structure import simplified, undirected_simple
+from skgraph.graph.values import Array
+
+
+class Flows(NamedTuple):
+    """For each node. In an undirected graph, what arrives is what leaves."""
+
+    leaving: Array
+    arriving: Array
+    inside: Array  # its egonet
+    ego_leaving: Array
+    ego_arriving: Array
+    among: Array  # its neighbours
+
+
+# name: (which edges, which of their flows)
+PLAIN = {
+    "degree": ("edges", 0),
+    "ego_edges": ("edges", 2),
+    "ego_boundary": ("edges", 3),
+    "triangles": ("edges", 5),
+}
+DIRECTED = {
+    "out_degree": ("arcs", 0),
+    "in_degree": ("arcs", 1),
+    "ego_arcs": ("arcs", 2),
+    "ego_out": ("arcs", 3),
+    "ego_in": ("arcs", 4),
+}
+WEIGHTED = {
+    "strength": ("weights", 0),
+    "ego_weight": ("weights", 2),
+    "ego_boundary_weight": ("weights", 3),
+}
+DIRECTED_WEIGHTED = {
+    "out_strength": ("weights", 0),
+    "in_strength": ("weights", 1),
+    "ego_weight": ("weights", 2),
+    "ego_out_weight": ("weights", 3),
+    "ego_in_weight": ("weights", 4),
+}
+
+
+def base_names(directed: bool, weighted: bool) -> list[str]:
+    weights = (DIRECTED_WEIGHTED if directed else WEIGHTED) if weighted else {}
+    return [*PLAIN, *(DIRECTED if directed else ()), *weights]
+
+
+class Egonets:
+    def __init__(self, graph: Graph, runner: Runner) -> None:
+        self.graph, self.runner = graph, runner
+        self.neighbors = Matrix(
+            Csr.of_store(undirected_simple(store_of(graph))), None, True, runner
+        )
+
+    def feature(self, name: str) -> Array:
+        source, flow = (PLAIN | DIRECTED | WEIGHTED | DIRECTED_WEIGHTED)[name]
+        return getattr(self, source)[flow]
+
+    @cached_property
+    def edges(self) -> Flows:
+        degrees = self.neighbors.graph.degrees().astype(np.float64)
+        among = triangles_at_nodes(self.neighbors.graph, self.runner).astype(np.float64)
+        return self._flows(degrees, degrees, degrees + among, among, 2)
+
+    @cached_property
+    def arcs(self) -> Flows:
+        return self._weighted(Csr.of_store(simplified(store_of(self.graph))).matrix().astype(float))
+
+    @cached_property
+    def weights(self) -> Flows:
+        matrix = checked_adjacency(self.graph)
+        return self._weighted(matrix - sparse.diags_array(matrix.diagonal(), shape=matrix.shape))
+
+    def _weighted(self, matrix: sparse.csr_array) -> Flows:
+        pairs = (matrix + matrix.T).tocsr() if self.graph.directed else matrix
+        among = weight_between_neighbors(self.neighbors.graph, pairs, self.runner)
+        sums = matrix.sum(axis=1), matrix.sum(axis=0), pairs.sum(axis=1) + among, among
+        return self._flows(*sums, 1 if self.graph.directed else 2)
+
+    def _flows(
+        self, leaving: Array, arriving: Array, inside: Array, among: Array, ends_inside: int
+    ) -> Flows:
+        def crossing(sums: Array) -> Array:
+            rest = sums + self.neighbors @ sums - ends_inside * inside
+            return np.where(rest > 1e-12 * inside, rest, 0)  # rounding must not split the zeros
+
+        return Flows(leaving, arriving, inside, crossing(leaving), crossing(arriving), among)

@@ -1,0 +1,196 @@
+"""Structural roles."""
+
+from typing import Any
+
+import numpy as np
+from scipy.optimize import nnls
+from sklearn.base import clone
+from sklearn.utils import Bunch
+from sklearn.utils.validation import check_is_fitted
+
+from skgraph.algorithms import roles
+from skgraph.base.node_embedding import ComparesNodes
+from skgraph.base.node_transformer import NodeTransformer
+from skgraph.base.parallel import EstimatorRunner
+from skgraph.base.parameters import check_integer, seed_from
+from skgraph.base.wrapped import dense_floats
+from skgraph.graph import Graph
+from skgraph.graph.values import Array, object_array
+from skgraph.nodes.egonets import Egonets
+from skgraph.nodes.features import NodeFeatureTransformer
+from skgraph.nodes.refex import ReFeX
+
+NO_ROLE = -1
+
+
+class RolX(ComparesNodes, NodeTransformer):
+    """Roles such as hub, leaf or clique member, and each node's mixture of them.
+
+    Roles are non-negative factors of structural features (Henderson et al. 2012). They are frozen
+    after `fit`, so the columns of `transform` mean the same on any graph. A row sums to 1, but an
+    isolated node has no role and gets zeros. `X` is ids of nodes of `graph`, a whole graph, or a
+    `Nodes` view.
+
+    Parameters
+    ----------
+    graph : graph, optional
+    n_roles : int or "mdl", default="mdl"
+        "mdl" takes the number with the shortest description.
+    max_roles : int, default=10
+        The most that "mdl" tries. It stops sooner once two more roles have not helped.
+    node_transformer : transformer, optional
+        Gives the features, which must not be negative. By default `ReFeX`.
+    handle_unknown, memory, n_jobs, verbose
+        As for `NodeFeatureTransformer`.
+    random_state : int or RandomState, optional
+        For the start of the factorisation. By default a fixed one.
+
+    Attributes
+    ----------
+    graph_ : Graph
+    n_roles_ : int
+    components_ : ndarray of shape (n_roles, n_features)
+        Each role's shares of the scaled features. The commonest role is first.
+    node_transformer_ : the fitted transformer
+    description_lengths_ : ndarray of shape (n_tried, 3)
+        The number of roles, the bits for the factors, and the bits for their error.
+
+    Examples
+    --------
+    >>> star = Graph.from_edges([("hub", leaf) for leaf in "abcd"])
+    >>> RolX(n_roles=2).fit(star).predict(["a", "b", "hub"])
+    array([0, 0, 1])
+    """
+
+    __module__ = "skgraph"
+
+    learns_from_graph = True
+
+    def __init__(
+        self,
+        graph: Any = None,
+        *,
+        n_roles: int | str = "mdl",
+        max_roles: int = 10,
+        node_transformer: Any = None,
+        handle_unknown: str = "error",
+        memory: Any = None,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+        random_state: Any = None,
+    ) -> None:
+        self.graph = graph
+        self.n_roles = n_roles
+        self.max_roles = max_roles
+        self.node_transformer = node_transformer
+        self.handle_unknown = handle_unknown
+        self.memory = memory
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+        self.random_state = random_state
+
+    def predict(self, X: Any) -> Array:
+        """The main role of each node, or −1 if it has none."""
+        return _main_roles(np.asarray(self.transform(X)))
+
+    def fit_predict(self, X: Any = None, y: Any = None) -> Array:
+        """`fit`, and the main role of each node."""
+        return _main_roles(np.asarray(self.fit_transform(X)))
+
+    def role_measures(
+        self, features: Any = ("degree", "clustering", "core_number", "pagerank")
+    ) -> Bunch:
+        """What each role means, in the `features` of a `NodeFeatureTransformer` on `graph_`.
+
+        Returns `names`, and `ratios` of shape (n_roles, n_features): the value of a node that has
+        only this role, by non-negative least squares, over the mean of all nodes.
+        """
+        check_is_fitted(self)
+        measurer = NodeFeatureTransformer(features=features, n_jobs=self.n_jobs)
+        values = dense_floats(measurer.fit_transform(self.graph_))
+        means = values.mean(axis=0)
+        ratios = self._explained(values) / np.where(means > 0, means, 1)
+        return Bunch(names=list(measurer.get_feature_names_out()), ratios=ratios)
+
+    def role_affinity(self) -> Array:
+        """Entry (r, s) is the share of role s among the neighbours of a node of role r."""
+        check_is_fitted(self)
+        neighbors = Egonets(self.graph_, EstimatorRunner(self)).neighbors
+        sums = np.column_stack([neighbors @ column.copy() for column in self.features_.T])
+        shares = self._explained(sums / np.maximum(neighbors.graph.degrees(), 1)[:, None])
+        return shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
+
+    def _explained(self, values: Array) -> Array:
+        basis, triangle = np.linalg.qr(self.features_)
+        return np.column_stack([nnls(triangle, column)[0] for column in values.T @ basis])
+
+    @property
+    def sees_only_components(self) -> bool:
+        return self.node_transformer is None or getattr(
+            self.node_transformer, "sees_only_components", False
+        )
+
+    def _check_parameters(self) -> None:
+        check_integer(self.max_roles, "max_roles", 1)
+        if self.n_roles != "mdl":
+            check_integer(self.n_roles, 'n_roles, if it is not "mdl",', 1)
+
+    def _fit_to(self, graph: Graph) -> None:
+        default = ReFeX(memory=self.memory, n_jobs=self.n_jobs, verbose=self.verbose)
+        inner = default if self.node_transformer is None else clone(self.node_transformer)
+        self.node_transformer_ = inner.fit(graph)
+        features = self._node_features(graph)
+        self.feature_scales_ = roles.feature_scales(features)
+        self.components_, self.description_lengths_ = self._find_roles(features)
+        self.n_roles_ = len(self.components_)
+        self.features_, names = self._memberships(features)
+        self.feature_names_ = object_array(names)
+
+    def _find_roles(self, features: Array) -> tuple[Array, Array]:
+        rows, counts = roles.typical_rows(features, self.feature_scales_)
+        most = max(min(rows.shape), 1)
+        if self.n_roles != "mdl" and int(self.n_roles) > most:
+            raise ValueError(
+                f"n_roles={self.n_roles}, but this graph has {features.shape[1]} distinct features "
+                f"and {len(rows)} kinds of nodes, which allow at most {most}. Lower n_roles."
+            )
+        if not len(rows):
+            return np.zeros((1, features.shape[1])), np.array([[1.0, 0, 0]])
+        seed = 0 if self.random_state is None else seed_from(self.random_state)
+        numbers = (
+            range(1, min(most, self.max_roles) + 1)
+            if self.n_roles == "mdl"
+            else [int(self.n_roles)]
+        )
+        tried, lengths, best = [], [], 0
+        for number in EstimatorRunner(self).counting(numbers, len(numbers), "roles"):
+            members, components = roles.factorize_rows(rows, counts, number, seed)
+            tried.append(components)
+            lengths.append((number, *roles.description_length(rows, counts, members, components)))
+            best = int(np.argmin(np.array(lengths)[:, 1:].sum(axis=1)))
+            if len(tried) - best > 2:
+                break
+        return tried[best], np.array(lengths)
+
+    def _node_features(self, graph: Graph) -> Array:
+        inner = self.node_transformer_
+        if isinstance(inner, NodeTransformer) and inner.graph_ is graph:
+            features = dense_floats(inner.features_)  # saves a copy of the largest array
+        else:
+            features = dense_floats(inner.transform(graph))
+        if features.size and not 0 <= features.min() <= features.max() < np.inf:
+            raise ValueError("RolX needs features that are finite and not negative.")
+        return features
+
+    def _table(self, graph: Graph) -> tuple[Array, list[str]]:
+        return self._memberships(self._node_features(graph))
+
+    def _memberships(self, features: Array) -> tuple[Array, list[str]]:
+        members = roles.memberships(
+            features, self.feature_scales_, self.components_, EstimatorRunner(self)
+        )
+        return members, [f"role_{role}" for role in range(self.n_roles_)]
+
+
+def _main_roles(members: Array) -> Array:
+    return np.where(members.any(axis=1), members.argmax(axis=1), NO_ROLE)

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,11 +9,10 @@ from scipy import sparse
 from scipy.linalg import eigh
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.sparse.linalg import LinearOperator, eigsh, splu
-from threadpoolctl import ThreadpoolController
 
 from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.products import Matrix
-from skgraph.algorithms.work import Runner
+from skgraph.algorithms.work import Runner, blas_threads
 from skgraph.graph.values import Array
 
 Product = Callable[[Array], Array]
@@ -36,11 +34,6 @@ def fixed_signs(vectors: Array) -> Array:
     return np.where(vectors[rows, np.arange(len(rows))] < 0, -1.0, 1.0)
 
 
-@cache
-def _blas() -> Any:
-    return ThreadpoolController().select(user_api="blas")
-
-
 def _arpack(product: Product, known: Array, k: int, tolerance: float) -> tuple[Array, Array]:
     """The largest pairs among the vectors orthogonal to the orthonormal rows of `known`."""
 
@@ -55,7 +48,7 @@ def _arpack(product: Product, known: Array, k: int, tolerance: float) -> tuple[A
     # The shift spares ARPACK a matrix of zeros, and eigenvalues of 0, which never converge.
     shift = 1e-3 * np.abs(deflated(product(start))).max() + 1e-30
     operator = LinearOperator((size, size), shifted, dtype=float)
-    with _blas().limit(limits=1):  # its threads would go on spinning, and slow our products
+    with blas_threads(1):  # its threads would go on spinning, and slow our products
         values, vectors = eigsh(operator, k, which="LA", v0=start, tol=tolerance, **_SEEDED)
     return values - shift, vectors
 

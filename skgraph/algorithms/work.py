@@ -1,11 +1,14 @@
 """What an algorithm may ask of whoever runs it. The runner here does it all on one thread."""
 
+import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from skgraph.graph.values import Array
 
@@ -64,6 +67,16 @@ class PerThread(Generic[T]):
         """The sum over all threads of what each made, or of a part of it."""
         first, *others = map(part, list(self._made.values()) or [self._make()])
         return sum(others, first)
+
+
+@cache
+def _blas() -> Any:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def blas_threads(n_threads: int) -> Any:
+    """A context in which BLAS has this many threads."""
+    return _blas().limit(limits=min(n_threads, os.cpu_count() or 1))
 
 
 def even_ranges(size: int, n_parts: float) -> list[Range]:

@@ -18,8 +18,6 @@ from skgraph.graph.views import Nodes
 class NodeTransformer(BoundTransformer, metaclass=ABCMeta):
     """Unless a subclass refuses, a graph that `fit` did not see gets a table of its own."""
 
-    learns_from_graph = False  # whether a table depends on the graph that was fitted
-
     handle_unknown: str
     memory: Any
     features_: Array
@@ -27,6 +25,11 @@ class NodeTransformer(BoundTransformer, metaclass=ABCMeta):
     @abstractmethod
     def _table(self, graph: Graph) -> tuple[Array, list[str]]:
         """One row for each node of the graph, and the names of the columns."""
+
+    @property
+    def learns_from_graph(self) -> bool:
+        """Whether a table depends on the graph that was fitted."""
+        return False
 
     @property
     def sees_only_components(self) -> bool:
@@ -86,6 +89,6 @@ class NodeTransformer(BoundTransformer, metaclass=ABCMeta):
     def _rows(self, nodes: Nodes, table: Array) -> Array:
         if not len(table):
             return np.zeros((len(nodes), table.shape[1]), dtype=table.dtype)
-        rows = table.take(nodes.positions, axis=0)
+        rows = table[nodes.positions]
         rows[nodes.positions == UNKNOWN] = 0
         return rows

@@ -15,6 +15,7 @@ from skgraph.algorithms.products import Matrix
 from skgraph.base.pair_transformer import PairTransformer
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_flag, check_integer, check_real, katz_constants
+from skgraph.base.relations import layer_names, layers, relations_of
 from skgraph.graph import Graph
 from skgraph.graph.requirements import checked_weights
 from skgraph.graph.store import Store, the_graph
@@ -51,6 +52,8 @@ class LinkPairFeaturizer(PairTransformer):
     hide_edges : bool, default=True
         False describes existing edges as they are. Never train a link predictor on that.
     n_folds : int, default=10
+    per_relation : bool, default=False
+        Give the features for each edge label of the training graph, on those edges alone.
     max_hours : float or None, default=1
         Refuse a job that is estimated to take longer.
     n_jobs, verbose
@@ -60,7 +63,7 @@ class LinkPairFeaturizer(PairTransformer):
     ----------
     graph_ : Graph
     katz_beta_ : float
-        β on `graph_`; 0 if no feature uses it.
+        β on `graph_`; 0 if no feature uses it. With `per_relation`, a list.
 
     Examples
     --------
@@ -81,6 +84,7 @@ class LinkPairFeaturizer(PairTransformer):
         damping: float = 0.85,
         hide_edges: bool = True,
         n_folds: int = 10,
+        per_relation: bool = False,
         max_hours: float | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -91,24 +95,28 @@ class LinkPairFeaturizer(PairTransformer):
         self.damping = damping
         self.hide_edges = hide_edges
         self.n_folds = n_folds
+        self.per_relation = per_relation
         self.max_hours = max_hours
         self.n_jobs = n_jobs
         self.verbose = verbose
 
     def _features(self, pairs: Pairs) -> Array:
-        names, runner = self._names(), EstimatorRunner(self)
-        store, beta, lhn_scale = self._prepare(pairs.graph)
-        u, v = pairs.positions.T
+        names = self._names()
+        table = np.empty((len(self.relations_ or [None]), len(names), len(pairs)))
+        for block, graph in zip(table, layers(pairs.graph, self.relations_)):
+            self._fill(block, names, graph, pairs)
+        return table.reshape(len(table) * len(names), len(pairs)).T
+
+    def _fill(self, table: Array, names: list[str], graph: Graph, pairs: Pairs) -> None:
+        store, beta, lhn_scale = self._prepare(graph, set(names))
+        (u, v), runner = pairs.positions.T, EstimatorRunner(self)
         folds = Folds(store, u, v, self.n_folds if self.hide_edges else None, runner)
-        self._announce(store, pairs, len(folds), runner)
-        table, weighs = np.empty((len(names), len(pairs))), bool(WEIGH_NEIGHBORS & set(names))
+        self._announce(store, set(names), pairs, len(folds), runner)
+        constants = bool(WEIGH_NEIGHBORS & set(names)), self.damping, beta, lhn_scale
         for rows, visible in runner.counting(folds, len(folds), "folds"):
-            scores = PairScores(
-                visible, u[rows], v[rows], runner, weighs, self.damping, beta, lhn_scale
-            )
+            scores = PairScores(visible, u[rows], v[rows], runner, *constants)
             for column, name in zip(table, names):
                 column[rows] = FEATURES[name](scores)
-        return table.T
 
     def folds(self, X: Any) -> Array:
         """The fold of each pair, from 0 to `n_folds` − 1."""
@@ -117,8 +125,10 @@ class LinkPairFeaturizer(PairTransformer):
         return folds_of(store_of(pairs.graph), u, v, self.n_folds)
 
     def _fit_to(self, graph: Graph) -> None:
-        self.feature_names_ = object_array(self._names())
-        self.katz_beta_ = self._prepare(graph)[1]
+        names, self.relations_ = self._names(), relations_of(graph, self.per_relation)
+        self.feature_names_ = object_array(layer_names(names, self.relations_))
+        betas = [self._prepare(layer, set(names))[1] for layer in layers(graph, self.relations_)]
+        self.katz_beta_ = betas if self.per_relation else betas[0]
 
     def _names(self) -> list[str]:
         """The features, once all parameters are checked."""
@@ -135,9 +145,9 @@ class LinkPairFeaturizer(PairTransformer):
             raise ValueError(f"features must be a list of distinct names, not {self.features!r}.")
         return names
 
-    def _prepare(self, graph: Graph) -> tuple[Store, float, float]:
+    def _prepare(self, graph: Graph, names: set[str]) -> tuple[Store, float, float]:
         """What is read of the graph, and the constants that all folds share: β and 2mλ."""
-        whole, names = store_of(graph), set(self._names())
+        whole = store_of(graph)
         weights = checked_weights(whole, the_graph) if names & USE_WEIGHTS else None
         store = whole.with_columns(whole.nodes, {} if weights is None else {"weight": weights})
         if not (names & USE_BETA and len(store.indices)):
@@ -147,8 +157,10 @@ class LinkPairFeaturizer(PairTransformer):
             _RADII[whole] = spectral_radius(matrix)
         return store, *katz_constants(self.katz_beta, _RADII[whole], store.weights())
 
-    def _announce(self, store: Store, pairs: Pairs, n_folds: int, runner: EstimatorRunner) -> None:
-        names, cost = set(self._names()), 0.0
+    def _announce(
+        self, store: Store, names: set[str], pairs: Pairs, n_folds: int, runner: EstimatorRunner
+    ) -> None:
+        cost = 0.0
         if n_solves := bool(names & USE_BETA) + ("pagerank" in names):
             cost += (
                 n_solves
@@ -162,7 +174,7 @@ class LinkPairFeaturizer(PairTransformer):
                 int(np.count_nonzero(np.bincount(end))) for end in pairs.positions.T
             )
             runner.announce(
-                cost * min(n_sources, len(pairs)),
+                len(self.relations_ or [None]) * cost * min(n_sources, len(pairs)),
                 f"Searching the whole graph for {len(pairs):,} pairs",
                 "Leave out shortest_path, katz, lhn and pagerank",
             )

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.utils import check_consistent_length, column_or_1d
 
 from skgraph.base.parameters import check_integer
@@ -51,6 +52,40 @@ def mean_reciprocal_rank(y_true: Any, y_score: Any, *, groups: Any = None) -> fl
     others = np.sort((base + keys)[~is_link])
     ahead = np.searchsorted(others, base + keys, side="right") - np.searchsorted(others, base)
     return float(np.mean(1 / (1 + ahead[is_link])))
+
+
+def filtered_ranks(scores: Any, answers: Any, known: Any = None) -> Array:
+    """The rank of each query's answer, from 1, among the candidates that are not known to be true.
+
+    Parameters
+    ----------
+    scores : array of shape (n_queries, n_candidates)
+    answers : array of shape (n_queries,)
+        The column of each answer.
+    known : boolean array or sparse matrix of the shape of `scores`, optional
+        Other true answers, which do not compete.
+
+    Examples
+    --------
+    >>> filtered_ranks([[0.9, 0.5, 0.5, 0.1]], [1], [[True, False, False, False]])
+    array([2])
+    """
+    scores, answers = np.asarray(scores), np.asarray(answers)
+    if (
+        scores.ndim != 2
+        or answers.shape != scores.shape[:1]
+        or np.any((answers < 0) | (answers >= scores.shape[1]))
+    ):
+        raise ValueError("answers must give one column of scores for each of its rows.")
+    own = np.arange(len(scores)), answers
+    is_behind = scores < scores[own][:, None]  # so that NaN, too, counts against the model
+    is_behind[own] = True
+    if known is not None:
+        known = sparse.coo_array(known)
+        if known.shape != scores.shape:
+            raise ValueError(f"known has the shape {known.shape}, but scores has {scores.shape}.")
+        is_behind[known.nonzero()] = True
+    return 1 + scores.shape[1] - np.count_nonzero(is_behind, axis=1)
 
 
 def _ranks(y_true: Any, y_score: Any) -> Array:

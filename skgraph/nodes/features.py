@@ -12,6 +12,7 @@ from skgraph.base.caching import cached
 from skgraph.base.node_transformer import NodeTransformer
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_integer, check_option, check_real, seed_from
+from skgraph.base.relations import layer_names, layers, relations_of
 from skgraph.graph import Graph
 from skgraph.graph.node_data import as_attribute_block, in_node_order
 from skgraph.graph.requirements import DISTANCES
@@ -50,6 +51,8 @@ class NodeFeatureTransformer(NodeTransformer):
         Katz's attenuation. "auto" is 0.1, or 0.9 / λ if that is smaller.
     graphlet_size : {3, 4, 5}, default=4
         "graphlets" has 4, 15 or 73 columns.
+    per_relation : bool, default=False
+        Give the features for each edge label of the training graph, on those edges alone.
     handle_unknown : {"error", "zero"}, default="error"
         What an id that is not in the graph gets.
     max_hours : float or None, default=1
@@ -91,6 +94,7 @@ class NodeFeatureTransformer(NodeTransformer):
         damping: float = 0.85,
         katz_alpha: float | str = "auto",
         graphlet_size: int = 4,
+        per_relation: bool = False,
         handle_unknown: str = "error",
         max_hours: float | None = 1,
         memory: Any = None,
@@ -105,12 +109,17 @@ class NodeFeatureTransformer(NodeTransformer):
         self.damping = damping
         self.katz_alpha = katz_alpha
         self.graphlet_size = graphlet_size
+        self.per_relation = per_relation
         self.handle_unknown = handle_unknown
         self.max_hours = max_hours
         self.memory = memory
         self.n_jobs = n_jobs
         self.verbose = verbose
         self.random_state = random_state
+
+    @property
+    def learns_from_graph(self) -> bool:
+        return self.per_relation
 
     @property
     def sees_only_components(self) -> bool:
@@ -129,8 +138,14 @@ class NodeFeatureTransformer(NodeTransformer):
 
     def _learn(self, graph: Graph) -> None:
         self.seed_ = seed_from(self.random_state) if self.n_sources else 0
+        self.relations_ = relations_of(graph, self.per_relation)
 
     def _table(self, graph: Graph) -> tuple[Array, list[str]]:
+        tables, names = zip(*map(self._layer_table, layers(graph, self.relations_)))
+        table = np.hstack(tables) if len(tables) > 1 else tables[0]
+        return table, layer_names(names[0], self.relations_)
+
+    def _layer_table(self, graph: Graph) -> tuple[Array, list[str]]:
         features, store = _named_features(self.features), store_of(graph)
         measures = Measures(
             store,

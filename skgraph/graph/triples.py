@@ -1,0 +1,49 @@
+"""(head, relation, tail) rows, from a table or from a graph with edge labels."""
+
+from typing import Any
+
+import numpy as np
+
+from skgraph.graph.convert import as_graph
+from skgraph.graph.edge_list import EdgeTable
+from skgraph.graph.export import unique_ids
+from skgraph.graph.requirements import has_edge_labels
+from skgraph.graph.store import the_graph
+from skgraph.graph.stored import store_of
+from skgraph.graph.values import Array, as_column, factorize, first_true, interleaved, missing_mask
+from skgraph.graph.views import is_graph
+
+PARTS = ("head", "relation", "tail")
+
+
+def triple_columns(X: Any, name: str = "X") -> list[Array]:
+    """An undirected edge is a triple in each direction."""
+    if is_graph(X):
+        store, remedy = store_of(as_graph(X)), "pass (head, relation, tail) rows"
+        if not has_edge_labels(store, the_graph, remedy):
+            raise ValueError(f'The graph has no edges with a "label". Label them, or {remedy}.')
+        ids, labels = unique_ids(store), store.edge_categories.decode(store.arcs["label"])
+        return [ids[store.sources()], as_column(labels), ids[store.targets()]]
+    table = EdgeTable(X, name, "(head, relation, tail)")
+    if not len(table.edges):
+        return [np.empty(0, np.int64)] * 3
+    if table.names is not None and set(PARTS) <= set(table.names):
+        columns = [as_column(table.column(part, part)) for part in PARTS]
+    elif table.width == 3:
+        columns = [as_column(table.values_at(position)) for position in range(3)]
+    else:
+        raise ValueError(
+            f"{name}[0] has {table.width} values, but a triple is (head, relation, tail)."
+        )
+    for part, column in zip(PARTS, columns):
+        if (missing := missing_mask(column)).any():
+            raise ValueError(f"{name}[{first_true(missing)}]: the {part} is missing.")
+    return columns
+
+
+def number_triples(columns: list[Array]) -> tuple[Array, Array, Array]:
+    """Rows of codes, the entities and the relations, both in order of first appearance."""
+    ends = interleaved(columns[0], columns[2])
+    codes, entities = factorize(ends, "entity", lambda end: f"X[{end // 2}]")
+    kinds, relations = factorize(columns[1], "relation", "X[{}]".format)
+    return np.column_stack([codes[0::2], kinds, codes[1::2]]), entities, relations

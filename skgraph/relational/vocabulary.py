@@ -1,0 +1,21 @@
+"""From names to the positions that training gave them."""
+
+import numpy as np
+
+from skgraph.graph.lookup import UNKNOWN
+from skgraph.graph.values import Array, factorize, first_true, show
+
+
+def codes_in(known: Array, values: Array, what: str, place: str, strict: bool = True) -> Array:
+    """`place` is a template for the position of a bad value."""
+    codes, distinct = factorize(values, what, place.format)
+    position = dict(zip(known.tolist(), range(len(known))))
+    found = np.array([position.get(value, UNKNOWN) for value in distinct.tolist()], np.int64)[codes]
+    if strict and (unknown := found == UNKNOWN).any():
+        row = first_true(unknown)
+        raise ValueError(
+            f"{place.format(row)}: the {what} {show(values[row])} was not in training "
+            f"({unknown.sum():,} unknown in all). split_triples keeps every entity and relation "
+            "in the training part."
+        )
+    return found

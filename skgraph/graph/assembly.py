@@ -88,6 +88,21 @@ def assemble(
     return Store(offsets, np.array(directed, dtype=bool), indptr, indices, simple, arcs=arcs)
 
 
+def assemble_distinct(n_nodes: int, directed: bool, sources: Array, targets: Array) -> Store:
+    """One graph of the distinct edges, which carry no data. One sort of packed arcs does it all."""
+    check_node_count(n_nodes)
+    rows = np.empty((1 if directed else 2, len(sources)), "<i8")
+    for halves, ends in zip(rows.view("<i4"), ((targets, sources), (sources, targets))):
+        halves[0::2], halves[1::2] = ends
+    keys = rows.reshape(-1)
+    keys.sort()
+    if (repeated := repeats_previous(keys)).any():
+        keys = keys[~repeated]
+    indptr = np.searchsorted(keys, np.arange(n_nodes + 1, dtype=np.int64) << 32)
+    indices, offsets = keys.view("<i4")[0::2].astype(np.int32), np.array([0, n_nodes], np.int64)
+    return Store(offsets, np.array([directed]), indptr, indices, not np.any(sources == targets))
+
+
 def unmatched_arcs(store: Store, tolerance: float = 0.0) -> tuple[Array, Array]:
     """Where the matrix differs from its transpose, and the arc that the transpose has there."""
     sources, targets = store.sources(), store.targets()

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.graph.assembly import assemble
+from skgraph.graph.assembly import assemble, assemble_distinct
 from skgraph.graph.labels import Categories, encode_labels
 from skgraph.graph.node_data import as_ids, distinct_ids
 from skgraph.graph.repeats import resolve_repeats
@@ -18,6 +18,7 @@ from skgraph.graph.values import (
     as_numbers,
     factorize,
     first_true,
+    interleaved,
     join_columns,
     missing_mask,
     show,
@@ -29,10 +30,10 @@ _row = "edges[{}]".format
 class EdgeTable:
     """Rows, an array or a dataframe, read a column at a time so that each keeps its type."""
 
-    def __init__(self, edges: Any, name: str = "edges") -> None:
+    def __init__(self, edges: Any, name: str = "edges", row: str = "(source, target)") -> None:
         if isinstance(edges, str | bytes | dict) or not hasattr(edges, "__iter__"):
             raise TypeError(
-                f"{name} must be (source, target) rows or a dataframe, not {type(edges).__name__}."
+                f"{name} must be {row} rows or a dataframe, not {type(edges).__name__}."
             )
         self.names = list(edges.columns) if hasattr(edges, "columns") else None
         if self.names is not None:
@@ -41,7 +42,7 @@ class EdgeTable:
             edges, self.width = np.asarray(edges), edges.shape[1]
         else:
             edges = list(edges)
-            self.width = _common_width(edges, name)
+            self.width = _common_width(edges, name, row)
         self.edges = edges
 
     def column(self, key: Any, parameter: str) -> Any:
@@ -91,12 +92,12 @@ class EdgeTable:
         )
 
 
-def _common_width(rows: list[Any], name: str) -> int:
+def _common_width(rows: list[Any], name: str, form: str) -> int:
     if set(map(type, rows)) <= {tuple, list} and len(widths := set(map(len, rows))) < 2:
         return widths.pop() if widths else 2
     for position, row in enumerate(rows):
         if isinstance(row, str | bytes) or not hasattr(row, "__getitem__") or np.isscalar(row):
-            raise ValueError(f"{name}[{position}] is {show(row)}, not a (source, target) row.")
+            raise ValueError(f"{name}[{position}] is {show(row)}, not a {form} row.")
         if len(row) != len(rows[0]):
             raise ValueError(
                 f"{name}[{position}] has {len(row)} values, but {name}[0] has {len(rows[0])}."
@@ -132,6 +133,10 @@ def read_edges(
     number = _number_sides if bipartite else _number_nodes
     sources, targets, node_data = number(*ends, nodes)
     ids = node_data["id"]
+    if not data and repeats in ("auto", "merge"):
+        return replace(
+            assemble_distinct(len(ids), bool(directed), sources, targets), nodes=node_data
+        )
     sources, targets, data = resolve_repeats(sources, targets, data, ids, directed, repeats)
     offsets = np.array([0, len(ids)], dtype=np.int64)
     store = assemble(offsets, np.array([bool(directed)]), sources, targets, data, mirror=True)
@@ -139,8 +144,7 @@ def read_edges(
 
 
 def _number_nodes(sources: Array, targets: Array, nodes: Any) -> tuple[Array, Array, Columns]:
-    row_by_row = join_columns([sources, targets]).reshape(2, -1).T.ravel()
-    codes, ids = _number(row_by_row, nodes, "nodes", 2)
+    codes, ids = _number(interleaved(sources, targets), nodes, "nodes", 2)
     return codes[0::2], codes[1::2], {"id": ids}
 
 
@@ -158,7 +162,9 @@ def _number_sides(sources: Array, targets: Array, nodes: Any) -> tuple[Array, Ar
 def _number(ends: Array, nodes: Any, name: str, per_row: int) -> tuple[Array, Array]:
     known = ends[:0] if nodes is None else distinct_ids(nodes, name)
     codes, ids = factorize(
-        join_columns([known, ends]), "node id", lambda end: _row((end - len(known)) // per_row)
+        ends if nodes is None else join_columns([known, ends]),
+        "node id",
+        lambda end: _row((end - len(known)) // per_row),
     )
     codes = codes[len(known) :]
     if nodes is not None and len(ids) > len(known):

@@ -46,6 +46,14 @@ class Stored:
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError(f"A {type(self).__name__} is immutable: build a new one.")
 
+    def __sizeof__(self) -> int:
+        """Dask sends an argument once, not with every task, if it knows that it is large."""
+        store = self._store
+        return sum(
+            a.nbytes
+            for a in (store.indptr, store.indices, *store.nodes.values(), *store.arcs.values())
+        )
+
     def __copy__(self) -> Self:
         return self
 

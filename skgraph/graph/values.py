@@ -47,6 +47,13 @@ def join_columns(columns: list[Array]) -> Array:
     return np.concatenate(list(map(_boxed, filled)) if mixed else filled)
 
 
+def interleaved(first: Array, second: Array) -> Array:
+    """The values of two columns, row by row."""
+    if first.dtype != second.dtype:
+        first, second = join_columns([first, second]).reshape(2, -1)
+    return np.column_stack([first, second]).reshape(-1)
+
+
 def _boxed(column: Array) -> Array:
     # astype would turn nanosecond times into integers.
     return object_array(column) if column.dtype.kind == "M" else column.astype(object)
@@ -99,16 +106,25 @@ def factorize(column: Array | list[Any], what: str, place: Place) -> tuple[Array
 
 def _factorize_typed(column: Array) -> tuple[Array, Array]:
     size = len(column)
-    if column.dtype.kind == "i" and size and int(column.max()) - int(column.min()) < 2 * size:
-        slots = column - column.min()  # close integers index a table, which saves the sort
+    low, high = (
+        (int(column.min()), int(column.max()))
+        if column.dtype.kind == "i" and size
+        else (0, 2 * size)
+    )
+    if high - low < 2 * size:  # close integers index a table, which saves the sort
+        low = 0 if 0 <= low <= size else low
+        slots, n_slots = column - low if low else column, high - low + 1
     else:
-        slots = np.unique(column, return_inverse=True)[1]
-    first = np.full(slots.max(initial=-1) + 1, size)
-    np.minimum.at(first, slots, np.arange(size))
+        distinct, slots = np.unique(column, return_inverse=True)
+        n_slots = len(distinct)
+    first = np.full(n_slots, size, np.min_scalar_type(size))
+    for start in range(0, size, 2**18):  # in pieces that stay in the cache
+        piece = slots[start : start + 2**18]
+        np.minimum.at(first, piece, np.arange(start, start + len(piece), dtype=first.dtype))
     first_rows = np.sort(first[first < size])
-    code_of = np.empty(len(first), dtype=np.int32)
+    code_of = np.empty(n_slots, dtype=np.int32)
     code_of[slots[first_rows]] = np.arange(len(first_rows))
-    return code_of[slots], column[first_rows]
+    return code_of.take(slots), column[first_rows]
 
 
 def as_numbers(values: Any, what: str, place: Place) -> Array:

@@ -76,6 +76,9 @@ class Nodes:
         part.graph, part.ids, part.positions = self.graph, self.ids[key], self.positions[key]
         return part
 
+    def __sizeof__(self) -> int:
+        return self.graph.__sizeof__() + self.positions.nbytes
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         raise TypeError(_NO_ARRAY.format("Nodes"))
 
@@ -154,6 +157,9 @@ class Pairs:
         if isinstance(key, int | np.integer):
             return tuple(self.graph.node_ids[self.positions[key]].tolist())
         return self._at(self.graph, *self.positions[key].T)
+
+    def __sizeof__(self) -> int:
+        return self.graph.__sizeof__() + self.positions.nbytes
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         raise TypeError(_NO_ARRAY.format("Pairs"))

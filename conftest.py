@@ -1,8 +1,11 @@
+import os
+
 import pytest
 
 from devtools.numba_cache import key_numba_cache
 
 key_numba_cache()
+os.environ["MPLBACKEND"] = "agg"
 
 
 @pytest.hookimpl(wrapper=True)

@@ -3,6 +3,7 @@
 python run.py example [TU zip, folder or name]
 python run.py test [pytest options]
 python run.py lint
+python run.py docs
 python run.py benchmark [words that select rows]
 python run.py accuracy [--kernels ...] [--sets ...]
 python run.py link-accuracy [auc | precision]
@@ -28,6 +29,7 @@ COMMANDS = {
         "lint",
         [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"]],
     ),
+    "docs": ("docs", [["-m", "sphinx", "-q", "-W", "docs", "build/site"]]),
     "benchmark": ("peers", [["-m", "benchmarks"]]),
     "accuracy": ("", [["-m", "benchmarks.accuracy"]]),
     "link-accuracy": ("", [["-m", "benchmarks.link_accuracy"]]),

@@ -2,14 +2,27 @@
 
 import sys
 
-from benchmarks import embeddings, first_call, kernels, links, nodes, sampling, scale
+from benchmarks import (
+    embeddings,
+    first_call,
+    kernels,
+    links,
+    motifs,
+    nodes,
+    reading,
+    roles,
+    sampling,
+    scale,
+    triples,
+)
 from benchmarks.runner import HEADER
 from devtools.data import NoDataError
 
 
 def main():
     words = [word.lower() for word in sys.argv[1:]]
-    modules = kernels, nodes, links, embeddings, first_call, scale, sampling
+    modules = kernels, nodes, links, embeddings, roles, motifs, triples, reading
+    modules += first_call, scale, sampling
     rows = [row for module in modules for row in module.ROWS]
     chosen = [row for row in rows if all(word in row.name.lower() for word in words)]
     if not chosen:

@@ -1,6 +1,6 @@
 """Classical machine learning on graphs, as scikit-learn estimators."""
 
-from skgraph import datasets, metrics, model_selection
+from skgraph import datasets, metrics, model_selection, plotting
 from skgraph.embedding.anonymous_walks import AnonymousWalkEmbedding
 from skgraph.embedding.communities import SpectralCommunities
 from skgraph.embedding.deepwalk import DeepWalk
@@ -43,8 +43,15 @@ from skgraph.kernels.weisfeiler_lehman import WLKernel
 from skgraph.links.node_pairs import NodePairFeaturizer
 from skgraph.links.pair_features import LinkPairFeaturizer
 from skgraph.links.recommend import recommend_links
+from skgraph.motifs.null_models import configuration_model, switch_edges
+from skgraph.motifs.profiles import MotifProfile
+from skgraph.motifs.search import count_motifs, motif_instances
+from skgraph.motifs.significance import MotifSignificance, motif_significance
 from skgraph.nodes.features import NodeFeatureTransformer
 from skgraph.nodes.graphlet_degrees import GraphletDegreeVector
+from skgraph.nodes.refex import ReFeX
+from skgraph.nodes.rolx import RolX
+from skgraph.relational.triple_embedding import TripleEmbedding
 
 __version__ = "0.1.0"
 
@@ -60,6 +67,8 @@ __all__ = [
     "KernelSum",
     "LaplacianEmbedding",
     "LinkPairFeaturizer",
+    "MotifProfile",
+    "MotifSignificance",
     "Node2Vec",
     "NodeFeatureTransformer",
     "NodePairFeaturizer",
@@ -68,14 +77,19 @@ __all__ = [
     "Pairs",
     "PooledEmbedding",
     "RandomWalkKernel",
+    "ReFeX",
+    "RolX",
     "ShortestPathKernel",
     "SpectralCommunities",
+    "TripleEmbedding",
     "VirtualNodeEmbedding",
     "WLKernel",
     "WLOptimalAssignmentKernel",
     "as_graph",
     "bipartite_projection",
+    "configuration_model",
     "connected_components",
+    "count_motifs",
     "datasets",
     "degree_distribution",
     "density",
@@ -88,11 +102,15 @@ __all__ = [
     "mean_degree",
     "metrics",
     "model_selection",
+    "motif_instances",
+    "motif_significance",
     "node_contributions",
     "out_component",
+    "plotting",
     "random_walks",
     "recommend_links",
     "sinks",
     "sources",
     "subgraph",
+    "switch_edges",
 ]

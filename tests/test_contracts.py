@@ -1,5 +1,7 @@
 """Every estimator joins the shared checks with one line here."""
 
+import networkx as nx
+import numpy as np
 import pytest
 from sklearn.base import clone
 
@@ -13,11 +15,14 @@ from skgraph import (
     KernelSum,
     LaplacianEmbedding,
     LinkPairFeaturizer,
+    MotifProfile,
     Node2Vec,
     NodeFeatureTransformer,
     NodePairFeaturizer,
     PooledEmbedding,
     RandomWalkKernel,
+    ReFeX,
+    RolX,
     ShortestPathKernel,
     VirtualNodeEmbedding,
     WLKernel,
@@ -25,7 +30,8 @@ from skgraph import (
 )
 from skgraph.nodes.measures import FEATURES
 from tests.kit.graph_level import GraphContract
-from tests.kit.node_level import EmbeddingContract, InductiveContract
+from tests.kit.graphs import shuffled
+from tests.kit.node_level import EmbeddingContract, InductiveContract, LearningContract
 from tests.kit.pair_level import PairContract
 from tests.kit.set_level import SetContract
 
@@ -45,12 +51,14 @@ GRAPH_ESTIMATORS = [
     BagOfNodes(GraphletDegreeVector(max_size=4), pooling=["max", "std"]),
     KernelSum([("wl", WLKernel()), ("degrees", BagOfNodes())], weights=[1, 2]),
     AnonymousWalkEmbedding(4, random_state=0),
+    BagOfNodes(ReFeX(max_depth=1)),
 ]
 NODE_ESTIMATORS = [
     NodeFeatureTransformer(features=[name for name in FEATURES if name != "attributes"]),
     NodeFeatureTransformer(features=["harmonic", "degree"], distance="inverse_weight"),
     GraphletDegreeVector(),
 ]
+LEARNING_ESTIMATORS = [ReFeX(), RolX()]
 BRIEF = {"n_components": 6, "n_walks": 2, "walk_length": 8, "random_state": 0}
 EMBEDDINGS = [
     Node2Vec(p=0.5, q=2, **BRIEF),
@@ -82,6 +90,20 @@ class TestGraphEstimators(GraphContract):
 
 class TestNodeEstimators(InductiveContract):
     estimator = estimator_fixture(NODE_ESTIMATORS)
+
+
+class TestLearningEstimators(LearningContract):
+    estimator = estimator_fixture(LEARNING_ESTIMATORS)
+
+
+class TestMotifProfile(GraphContract):
+    estimator = estimator_fixture([MotifProfile(n_null=3, random_state=0)])
+
+    def test_node_order_changes_nothing(self, estimator):
+        """But for the sampling error."""
+        graph = nx.karate_club_graph()
+        rows = estimator.set_params(size=4, n_null=2000).fit_transform([graph, shuffled(graph)])
+        np.testing.assert_allclose(*rows, atol=0.05)
 
 
 class TestPairEstimators(PairContract):

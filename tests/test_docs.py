@@ -14,7 +14,7 @@ from devtools.data import data_path
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MODULES = skgraph, skgraph.datasets, skgraph.metrics, skgraph.model_selection
+MODULES = skgraph, skgraph.datasets, skgraph.metrics, skgraph.model_selection, skgraph.plotting
 PUBLIC = {name: getattr(module, name) for module in MODULES for name in module.__all__}
 PUBLIC = {name: item for name, item in PUBLIC.items() if callable(item)}
 
@@ -70,6 +70,10 @@ def test_classify_graphs(data):
         ("embedded_links.py", None, r"AUC: ([\d.]+)%", 90),
         ("email_communities.py", None, r"spectral: ([\d.]+)%", 90),
         ("email_communities.py", "networks/snap", r"spectral: ([\d.]+)%", 55),
+        ("coauthor_roles.py", None, r"keep their role: ([\d.]+)%", 70),
+        ("gene_motifs.py", None, r"030T feed-forward loop +\d+ +[\d.]+ +[\d.]+ +([\d.]+)", 5),
+        ("gene_motifs.py", "networks/ecoli/coliInterNoAutoRegVec.txt", r"bi-fan: (\d+)", 202),
+        ("missing_facts.py", None, r"Test MRR: ([\d.]+)%", 80),
         ("regress_graphs.py", None, r"R2: ([\d.]+)%", 80),
         ("cluster_graphs.py", None, r"index\): ([\d.]+)%", 90),
     ],

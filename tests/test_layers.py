@@ -11,7 +11,8 @@ LAYERS = [
     ["algorithms"],
     ["base"],
     ["datasets", "metrics", "model_selection"],
-    ["embedding", "kernels", "links", "nodes"],
+    ["embedding", "kernels", "links", "motifs", "nodes", "relational"],
+    ["plotting"],
 ]
 LEVEL = {folder: level for level, folders in enumerate(LAYERS) for folder in folders}
 
@@ -32,8 +33,14 @@ def test_imports_point_down():
 def test_the_core_runs_without_the_extras():
     code = """
 import sys
-sys.modules.update(dict.fromkeys(["networkx", "igraph", "rdkit", "matplotlib"]))
+sys.modules.update(dict.fromkeys(["networkx", "igraph", "rdkit", "matplotlib", "dask"]))
 import skgraph
 print(skgraph.WLKernel().fit_transform([{0: [1]}, [[0, 1], [0, 0]]]).sum())
+try:
+    skgraph.plotting.plot_graph({0: [1]})
+except ImportError as error:
+    print(error)
 """
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "4.0"
+    total, message = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
+    assert total == "4.0"
+    assert 'the extra "plot"' in message

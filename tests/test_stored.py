@@ -11,7 +11,7 @@ import pytest
 
 import skgraph as sg
 from skgraph.graph.store import FORMAT
-from tests.kit.contract import assert_same
+from tests.kit.contract import dense
 
 FOLDER = Path(__file__).parent / "stored"
 
@@ -41,6 +41,13 @@ def fitted_with_output():
         (sg.KernelSum([("bag", sg.BagOfNodes("attributes", n_bins=2))]), graphs),
         (sg.NodeFeatureTransformer(graph), nodes),
         (sg.GraphletDegreeVector(), sg.Nodes(graph, nodes)),
+        (sg.ReFeX(), sg.Nodes(graph, nodes)),
+        (sg.RolX(), sg.Nodes(graph, nodes)),
+        *((kind(graph, n_components=2), nodes) for kind in (sg.Node2Vec, sg.DeepWalk, sg.HOPE)),
+        (sg.PooledEmbedding(sg.LaplacianEmbedding(graph, n_components=2)), [nodes]),
+        (sg.AnonymousWalkEmbedding(3), graphs),
+        (sg.MotifProfile(n_null=5), graphs),
+        (sg.TripleEmbedding(n_components=2), graph),
         (sg.LinkPairFeaturizer(), sg.Pairs(graph, pairs)),
         (sg.NodePairFeaturizer(sg.NodeFeatureTransformer(graph)), pairs),
     ]
@@ -54,7 +61,7 @@ def test_stored_graphs_and_estimators_open(version):
     graph, cases = pickle.loads((FOLDER / f"format{version}.pickle").read_bytes())
     assert graph == sample_graph()
     for estimator, X, output in cases:
-        assert_same(estimator.transform(X), output)
+        np.testing.assert_allclose(dense(estimator.transform(X)), dense(output), 1e-6, 1e-9)
 
 
 def test_a_newer_format_is_refused(monkeypatch):

@@ -16,7 +16,9 @@ class Matrix:
     def __init__(self, graph: Csr, weights: Array | None, symmetric: bool, runner: Runner) -> None:
         self.graph, self.weights, self.symmetric, self.runner = graph, weights, symmetric, runner
         self.size = graph.n_nodes
-        self._ranges = balanced_ranges(graph.degrees() + 5, BATCH_COST / 2)
+        costs = graph.degrees() + 5
+        n_parts = runner.n_workers if costs.sum() > BATCH_COST / 4 else 1
+        self._ranges = balanced_ranges(costs, costs.sum() / n_parts + 1)
 
     @classmethod
     def of(cls, matrix: sparse.csr_array, symmetric: bool, runner: Runner) -> "Matrix":

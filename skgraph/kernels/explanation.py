@@ -30,10 +30,10 @@ def node_contributions(model: Any, graph: Any) -> Bunch:
     Returns
     -------
     Bunch
-        `node_ids`; `contributions`, of shape (n_nodes,) or (n_nodes, n_decisions); `intercept`;
-        `decision`; and `classes`, which has for each decision the class that positive values
-        speak for and the one that they speak against (None for all others). An `SVC` on several
-        classes has one decision per pair. For a regressor, `classes` is None.
+        The `graph` and its `node_ids`; `contributions`, of shape (n_nodes,) or (n_nodes,
+        n_decisions); `intercept`; `decision`; and `classes`, which has for each decision the class
+        that positive values speak for and the one that they speak against (None for all others).
+        An `SVC` on several classes has one decision per pair. For a regressor, `classes` is None.
     """
     before, kernel, after = _split_at_kernel(model)
     graphs: Any = [graph]
@@ -68,6 +68,7 @@ def node_contributions(model: Any, graph: Any) -> Bunch:
     if np.abs(contributions.sum(axis=0) + intercept - decision).max() > 1e-7 * scale:
         raise TypeError(f"The decision is not a sum over nodes: one of {after} is not linear.")
     return Bunch(
+        graph=graphs[0],
         node_ids=graphs[0].node_ids,
         contributions=contributions,
         intercept=intercept,

@@ -119,7 +119,7 @@ def test_most_similar():
     np.testing.assert_allclose(
         [s for _, s in found], np.sort(unit[1:10] @ unit[0])[::-1], atol=1e-5
     )
-    for node, message in ("loop", "not embedded"), ("zed", "'zed'"):
+    for node, message in ("loop", "row is zero"), ("zed", "'zed'"):
         with pytest.raises(ValueError, match=message):
             model.most_similar(node)
 

@@ -104,13 +104,26 @@ class NodeContract(Contract):
         assert_same(estimator.fit_transform(graph), uncached.fit_transform(graph))
 
 
-class InductiveContract(NodeContract):
+class OrderFreeContract(NodeContract):
     @pytest.mark.parametrize("name", awkward_graphs())
     def test_awkward_graphs_in_any_node_order(self, estimator, name):
         graph = awkward_graphs()[name]
         rows = estimator.fit_transform(graph)
         assert_same(estimator.fit_transform(Nodes(shuffled(graph), list(graph))), rows)
 
+
+class LearningContract(OrderFreeContract):
+    """Its columns come from the training graph, and carry over to others."""
+
+    def test_a_new_graph_parameter_gets_its_own_rows(self, estimator):
+        second = nx.star_graph(4)
+        fitted = estimator.set_params(graph=KARATE).fit()
+        own, expected = fitted.transform(range(5)), fitted.transform(Nodes(second))
+        assert_same(fitted.set_params(graph=second).transform(range(5)), expected)
+        assert not np.allclose(own, expected)
+
+
+class InductiveContract(OrderFreeContract):
     def test_rows_are_never_stale(self, estimator):
         first, second = nx.path_graph(5), nx.star_graph(4)
         of_first, of_second = (clone(estimator).fit_transform(graph) for graph in (first, second))

@@ -2,43 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
 from skgraph.base.parameters import check_integer, check_option
-from skgraph.datasets.table_layout import plain
-from skgraph.datasets.text_table import Format, TextTable
+from skgraph.datasets.column_roles import EDGE_DATA, ENDS, NODE_IDS, edge_columns, find_column
+from skgraph.datasets.text_file import Format
+from skgraph.datasets.text_table import TextTable
 from skgraph.graph import Graph
+from skgraph.graph.store import Store, offsets_of
 from skgraph.graph.stored import store_of
-from skgraph.graph.values import Array, as_column
-
-# The names by which a header's columns are recognised, without letter case and signs.
-_ENDS = [
-    ("source", "target"),
-    ("from", "to"),
-    ("src", "dst"),
-    ("sender", "receiver"),
-    ("sender", "recipient"),
-    ("origin", "destination"),
-    ("head", "tail"),
-    ("fromnodeid", "tonodeid"),
-    ("sourceid", "targetid"),
-    *(
-        (f"{word}{a}", f"{word}{b}")
-        for word in ("node", "id", "gene", "protein")
-        for a, b in ("12", "ab")
-    ),
-    ("u", "v"),
-]
-_EDGE_DATA = {
-    "weight": ("weight", "weights"),
-    "label": ("label", "type", "relation"),
-    "time": ("time", "timestamp", "date"),
-}
-_NODE_IDS = ("id", "node", "nodeid", "name")
+from skgraph.graph.values import Array, as_column, factorize
 
 
 def read_edgelist(
@@ -122,11 +101,11 @@ def read_edgelist(
         encoding,
     )
     given = {"source": source, "target": target, "weight": weight, "label": label, "time": time}
-    usual = [name for names in (*_ENDS, *_EDGE_DATA.values()) for name in names]
+    usual = [name for names in (*ENDS, *EDGE_DATA.values()) for name in names]
     table = TextTable(
         path, form, [*usual, *(key for key in given.values() if isinstance(key, str))]
     )
-    columns = _edge_columns(table, given)
+    columns = edge_columns(table, given)
     id_columns, listing, node_data = (
         [(table, columns["source"]), (table, columns["target"])],
         None,
@@ -140,153 +119,89 @@ def read_edgelist(
             for end in ("source", "target")
             if columns[end] < len(row)
         }
-        listing = TextTable(nodes, form._replace(skip_rows=0), [*_NODE_IDS, "label", *keys], known)
-        id_columns.append((listing, _position(listing, node_id, "node_id", _NODE_IDS) or 0))
+        listing = TextTable(nodes, form._replace(skip_rows=0), [*NODE_IDS, "label", *keys], known)
+        id_columns.append((listing, find_column(listing, node_id, "node_id", NODE_IDS) or 0))
         node_data = _node_data(listing, node_label, node_attributes)
     elif node_id is not None or node_label is not None or len(node_attributes):
         raise ValueError(
             "node_id, node_label and node_attributes need a table: pass its path as nodes=."
         )
-    as_text = (
-        not bipartite
-        and listing is None
-        and nodes is not None
-        and as_column(nodes := list(nodes)).dtype == object
+    if listing is None and nodes is not None and not bipartite:
+        nodes = as_column(nodes)
+    ids, names = _categories(
+        id_columns, "node id", isinstance(nodes, np.ndarray) and nodes.dtype == object
     )
-    sources, targets, *listed = _categories(id_columns, "node id", as_text)
     readers = {
         "weight": lambda column: table.numbers(column, "weight"),
-        "label": lambda column: _categories([(table, column)], "label")[0],
+        "label": lambda column: _labels(table, column),
         "time": table.times,
     }
     edge_data = {name: read(columns[name]) for name, read in readers.items() if name in columns}
+    options = {
+        "directed": directed,
+        "bipartite": bipartite,
+        "repeats": repeats,
+        **edge_data,
+        **node_data,
+    }
     try:
-        graph = Graph.from_edges(
-            np.empty((len(sources), 0)),
-            source=sources,
-            target=targets,
-            directed=directed,
-            bipartite=bipartite,
-            nodes=listed[0] if listed else nodes,
-            repeats=repeats,
-            **edge_data,
-            **node_data,
-        )
+        store = _store(ids, names, None if listing else nodes, options)
     except ValueError as error:
         tables = {"edges": table} | ({"nodes": listing} if listing else {})
         row = rf"\b({'|'.join(tables)})\[(\d+)\]"
         raise ValueError(re.sub(row, lambda m: tables[m[1]].place(int(m[2])), str(error))) from None
-    return Graph._of(replace(store_of(graph), attribute_names=tuple(node_attributes)))
+    return Graph._of(replace(store, attribute_names=tuple(node_attributes)))
 
 
-def _position(table: TextTable, key: Any, parameter: str, usual: Sequence[str] = ()) -> int | None:
-    """The column that `key` names, or by default the first with a usual name."""
-    names = list(map(plain, table.names or []))
-    if key is False:
-        return None
-    if isinstance(key, int | np.integer) and key is not True and -table.width <= key < table.width:
-        return int(key) % table.width
-    if isinstance(key, str) and (table.names or []).count(key) == 1:
-        return (table.names or []).index(key)
-    for name in usual if key is None else [plain(key)] if isinstance(key, str) else []:
-        if names.count(name) > 1:
-            raise ValueError(
-                f"{table.path} has several columns called {name!r}. Pass {parameter}= a position."
-            )
-        if name in names:
-            return names.index(name)
-    if key is None:
-        return None
-    found = table.names or f"{table.width}, without a header"
-    raise ValueError(f"{parameter}={key!r} is not among the columns of {table.path}: {found}.")
-
-
-def _edge_columns(table: TextTable, given: dict[str, Any]) -> dict[str, int]:
-    names = list(map(plain, table.names or []))
-    columns = {p: i for p, key in given.items() if (i := _position(table, key, p)) is not None}
-    ends = next((pair for pair in _ENDS if set(pair) <= set(names)), ())
-    for parameter, usual in [
-        *zip(("source", "target"), ([end] for end in ends)),
-        *_EDGE_DATA.items(),
-    ]:
-        column = _position(table, None, parameter, usual) if given[parameter] is None else None
-        if (
-            column is not None
-            and column not in columns.values()
-            and not _is_direction(table, column)
-        ):
-            columns[parameter] = column
-    if missing := [end for end in ("source", "target") if end not in columns]:
-        ignored = [name for p, usual in _EDGE_DATA.items() if given[p] is False for name in usual]
-        left = [
-            column
-            for column in range(table.width)
-            if column not in columns.values()
-            and (names[column : column + 1] or ["?"])[0] not in ["", *ignored]
-            and (
-                not table.layout.rows
-                or any(any(row[column : column + 1]) for row in table.layout.rows)
-            )
-        ]
-        # Further columns that never vary say nothing.
-        if len(left) < len(missing) or not all(map(table.is_constant, left[len(missing) :])):
-            raise ValueError(_unclear_columns(table))
-        columns |= dict(zip(missing, left))
-    if columns["source"] == columns["target"]:
-        raise ValueError("source and target are the same column.")
-    return columns
-
-
-def _is_direction(table: TextTable, column: int) -> bool:
-    """Gephi's column "Type" says no more than that."""
-    cells = {plain(cell) for row in table.layout.rows for cell in row[column : column + 1]}
-    return cells in ({"directed"}, {"undirected"})
-
-
-def _unclear_columns(table: TextTable) -> str:
-    rows = table.layout.rows
-    shortest, longest = (
-        pick(range(len(rows)), key=lambda i: len(rows[i]), default=0) for pick in (min, max)
-    )
-    if table.width < 2:
-        return (
-            f"{table.path} has one column, but an edge needs two. If it has more, pass separator=."
-        )
-    if rows and table.names is None and len(rows[shortest]) < len(rows[longest]):
-        return (
-            f"{table.place(longest)} has {len(rows[longest])} values, but {table.place(shortest)} "
-            f"has {len(rows[shortest])}. Quote values that hold the separator."
-        )
-    return (
-        f"{table.path} has the columns {table.names or rows[0]}. Say which, by name or by position "
-        "from 0, are weight=, label= and time=, or which are source= and target=."
+def _store(ids: list[Array], names: Array | None, nodes: Any, options: dict[str, Any]) -> Store:
+    """`ids` are the sources, the targets, and perhaps all nodes: positions in `names`, if any."""
+    if names is not None:
+        if nodes is None:
+            with suppress(ValueError):  # the call below says it with the names
+                store = _store(ids, None, None, options)
+                return store.with_columns(
+                    store.nodes | {"id": names[store.nodes["id"]]}, store.arcs
+                )
+        ids = [names[codes] for codes in ids]
+    sources, targets, *listed = ids
+    no_columns, nodes = np.empty((len(sources), 0)), listed[0] if listed else nodes
+    return store_of(
+        Graph.from_edges(no_columns, source=sources, target=targets, nodes=nodes, **options)
     )
 
 
 def _categories(
     columns: list[tuple[TextTable, int]], what: str, as_text: bool = False
-) -> list[Array]:
-    """All as integers, or all as text."""
-    integers = []
-    for table, column in [] if as_text else columns:
-        if (values := table.integers(column, what)) is None:
-            break
-        integers.append(values)
-    return integers if len(integers) == len(columns) else [t.texts(i, what) for t, i in columns]
+) -> tuple[list[Array], Array | None]:
+    """All as integers, or all as positions in one array of texts."""
+    found = (table.integers(column, what) for table, column in ([] if as_text else columns))
+    integers: list[Any] = list(takewhile(lambda values: values is not None, found))
+    if len(integers) == len(columns):
+        return integers, None
+    codes, texts = zip(*(table.required(column, what) for table, column in columns))
+    recode, names = factorize(np.concatenate(texts), what, str)
+    return [
+        recode[start:].take(part) for start, part in zip(offsets_of(list(map(len, texts))), codes)
+    ], names
+
+
+def _labels(table: TextTable, column: int) -> Array:
+    (values,), names = _categories([(table, column)], "label")
+    return values if names is None else names[values]
 
 
 def _node_data(table: TextTable, label: Any, attributes: Sequence[Any]) -> dict[str, Any]:
     if isinstance(attributes, str):
         raise TypeError(f"node_attributes is a list of columns. Pass [{attributes!r}].")
     data: dict[str, Any] = {}
-    if (column := _position(table, label, "node_label", ["label"])) is not None:
+    if (column := find_column(table, label, "node_label", ["label"])) is not None:
         codes, values = table.distinct(column)
         if (values == "").any():  # unknown labels
             data["node_labels"] = np.where(values == "", None, values)[codes]  # type: ignore[call-overload]
         else:
-            data["node_labels"] = _categories([(table, column)], "label")[0]
+            data["node_labels"] = _labels(table, column)
     if len(attributes):
-        positions = [_position(table, key, "node_attributes") or 0 for key in attributes]
+        positions = [find_column(table, key, "node_attributes") or 0 for key in attributes]
         data["node_attributes"] = np.column_stack(
             [table.numbers(i, "attribute") for i in positions]
         )

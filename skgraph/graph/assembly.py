@@ -34,6 +34,16 @@ def stable_order(keys: Array, n_keys: int) -> Array:
 
 def arc_order(sources: Array, targets: Array, n_nodes: int, labels: Array | None = None) -> Array:
     """The stable order by source, then target, then label."""
+    size = len(sources)
+    if labels is None and 0 < n_nodes**2 * size < 2**64:  # then one number holds all three
+        keys = sources.astype(np.int64) * n_nodes
+        keys += targets
+        packed = keys.view(np.uint64)
+        packed *= np.uint64(size)
+        packed += np.arange(size, dtype=np.uint64)
+        packed.sort()
+        packed %= np.uint64(size)
+        return keys
     if labels is None:
         order = stable_order(targets, n_nodes)
     else:

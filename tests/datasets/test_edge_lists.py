@@ -8,6 +8,7 @@ import pytest
 from devtools.data import data_path
 from skgraph import Graph
 from skgraph.datasets import read_edgelist
+from skgraph.datasets.text_table import TextTable
 
 NAMED = [("ann", "bob", 0.5), ("bob", "NA", 2), ("007", "ann", 1.25), ("7", "New York", 1000)]
 NUMBERED = [(10, 2, 0.5), (2, 0, 2), (33, 10, 1.25), (4, 5, 1000)]
@@ -105,6 +106,7 @@ def test_ids_stay_what_they_were_and_headers_are_no_edges(read, text, edges):
         ("from,to,weight\n\na,b,1\na,b,2\n", {}, r"line 3 and .*line 4 both join.*repeats="),
         ("from,to,date\na,b,01/02/2024\n", {}, "line 2.*date_format="),
         ("from,to\na,b\n", {"weight": "w"}, r"weight='w' is not among.*\['from', 'to'\]"),
+        ("from,to\n1,a,b\n2,b,c\n", {}, "line 2 has more than the 2 columns"),
         ("a\nb\n", {}, "one column"),
         ("# nothing\n\n", {}, "no data"),
         ("from,to\nMüller,b\n".encode("cp1252"), {}, "encoding="),
@@ -165,7 +167,14 @@ def test_random_tables_come_back_from_pandas(read):
         ), text
 
 
-def test_damaged_files_give_a_graph_or_a_value_error(read):
+def test_damaged_files_are_read_alike_both_ways_or_refused(read, monkeypatch):
+    def outcome(data):
+        try:
+            return read(bytes(data), weight=2)
+        except ValueError as error:
+            assert "edges.csv" in str(error), data
+            return None
+
     rng, n_read = np.random.default_rng(0), 0
     for trial in range(400):
         data = bytearray(
@@ -182,10 +191,11 @@ def test_damaged_files_give_a_graph_or_a_value_error(read):
             data[at : at + rng.integers(4)] = bytes(
                 rng.choice(list(b'\n\r\t ,;"#%0.e-'), rng.integers(3)).tolist()
             )
-        try:
-            n_read += read(bytes(data), weight=2).n_edges > 0
-        except ValueError as error:
-            assert "edges.csv" in str(error), data
+        fast = outcome(data)
+        with monkeypatch.context() as patch:
+            patch.setattr(TextTable, "_typed", {})
+            assert outcome(data) == fast, data
+        n_read += fast is not None
     assert 20 < n_read < 380
 
 

@@ -5,6 +5,7 @@ import sys
 from benchmarks import (
     embeddings,
     first_call,
+    interfaces,
     kernels,
     links,
     motifs,
@@ -22,7 +23,7 @@ from devtools.data import NoDataError
 def main():
     words = [word.lower() for word in sys.argv[1:]]
     modules = kernels, nodes, links, embeddings, roles, motifs, triples, reading
-    modules += first_call, scale, sampling
+    modules += interfaces, first_call, scale, sampling
     rows = [row for module in modules for row in module.ROWS]
     chosen = [row for row in rows if all(word in row.name.lower() for word in words)]
     if not chosen:

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import subspace_angles
 
 from benchmarks import THREADS
 from benchmarks.embedding_accuracy import BIASES, macro_f1
@@ -16,7 +17,6 @@ from skgraph import (
     LaplacianEmbedding,
     Node2Vec,
     SpectralCommunities,
-    laplacian,
     random_walks,
 )
 
@@ -90,12 +90,9 @@ def scikit_network(name):
     return partial(Spectral(8, regularization=0, normalized=False).fit_transform, matrix)
 
 
-def assert_same_eigenvalues(name, ours, theirs):
-    """To 1%, since the iterative peers stop early."""
-    graph = graph_named(name)
-    matrix, strengths = laplacian(graph), graph.adjacency.sum(axis=1)
-    values = [np.sort((v * (matrix @ v)).sum(axis=0) / (strengths @ v**2)) for v in (ours, theirs)]
-    np.testing.assert_allclose(*values, rtol=0.01)
+def assert_same_space(ours, theirs):
+    """To 10°, since the iterative peers stop early."""
+    assert subspace_angles(ours, theirs).max() < np.radians(10)
 
 
 def walks(name, p, q):
@@ -148,7 +145,7 @@ ROWS = [
                 "scikit-network": partial(scikit_network, name),
             },
             1,
-            partial(assert_same_eigenvalues, name),
+            assert_same_space,
         )
         for name in LARGE
     ),

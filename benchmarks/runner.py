@@ -54,7 +54,7 @@ class Row:
                 except ModuleNotFoundError:
                     remarks.append(f"{name} not installed")
                 except AssertionError:
-                    remarks.append(f"{name} gives ANOTHER RESULT")
+                    remarks.append(f"{name} gives ANOTHER RESULT in {peer.first:.3g}")
                 except multiprocessing.TimeoutError:
                     peer.pool.terminate()
                     remarks.append(f"{name} over {_PATIENCE}")

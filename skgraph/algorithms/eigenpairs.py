@@ -18,7 +18,9 @@ from skgraph.graph.values import Array
 Product = Callable[[Array], Array]
 
 _DENSE_NODES = 300
-_TOLERANCE = 1e-9
+_TOLERANCE = 1e-8
+_GAIN = 300  # of a polynomial filter, at the top of the spectrum
+ABOVE_RADIUS = 1 + 1e-7  # a shift that is safely past the spectrum, and close enough to resolve it
 # From scipy 1.17, ARPACK's restarts draw on fresh entropy unless they are given a seed.
 _SEEDED: dict[str, Any] = {"rng": 0} if "rng" in inspect.signature(eigsh).parameters else {}
 
@@ -34,7 +36,9 @@ def fixed_signs(vectors: Array) -> Array:
     return np.where(vectors[rows, np.arange(len(rows))] < 0, -1.0, 1.0)
 
 
-def _arpack(product: Product, known: Array, k: int, tolerance: float) -> tuple[Array, Array]:
+def _arpack(
+    product: Product, known: Array, k: int, tolerance: float, seed: int = 0
+) -> tuple[Array, Array]:
     """The largest pairs among the vectors orthogonal to the orthonormal rows of `known`."""
 
     def deflated(vector: Array) -> Array:
@@ -44,7 +48,7 @@ def _arpack(product: Product, known: Array, k: int, tolerance: float) -> tuple[A
         return deflated(product(deflated(vector))) + shift * vector
 
     size = known.shape[1]
-    start = deflated(np.random.default_rng(len(known)).standard_normal((size,)))
+    start = deflated(np.random.default_rng(seed).standard_normal((size,)))
     # The shift spares ARPACK a matrix of zeros, and eigenvalues of 0, which never converge.
     shift = 1e-3 * np.abs(deflated(product(start))).max() + 1e-30
     operator = LinearOperator((size, size), shifted, dtype=float)
@@ -60,12 +64,14 @@ def largest_pairs(product: Product, known: Array, k: int) -> tuple[Array, Array]
     is repeated beside what was found, until that brings nothing larger.
     """
     values, vectors = _arpack(product, known, k, _TOLERANCE)
+    seed = 0
     while True:
+        seed += 1  # an earlier start has nothing left of the copies that it missed
         found, least = np.vstack([known, vectors.T]), values.min() + 1e-12 * values.max()
-        if _arpack(product, found, 1, 1e-3)[0][0] <= least * (1 + 1e-7):
+        if _arpack(product, found, 1, 1e-3, seed)[0][0] <= least * (1 + 1e-7):
             order = np.argsort(-values, kind="stable")
             return values[order], vectors[:, order]
-        more_values, more_vectors = _arpack(product, found, -(-k // 4), _TOLERANCE)
+        more_values, more_vectors = _arpack(product, found, -(-k // 4), _TOLERANCE, seed)
         values, vectors = np.append(values, more_values), np.hstack([vectors, more_vectors])
         best = np.argsort(-values, kind="stable")[:k]
         values, vectors = values[best], vectors[:, best]
@@ -87,8 +93,8 @@ def lowest_pairs(
         shifted = (laplacian + 1e-12 * ceiling * sparse.eye_array(size)).tocsc()
         product = splu(shifted, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True}).solve
     else:
-        matrix = Matrix.of(beside, True, runner)
-        product = _low_pass(lambda x: diagonal * x - matrix @ x, known, k, ceiling)
+        mirrored = (sparse.diags_array(ceiling - diagonal) + beside).tocsr()
+        product = _high_pass(Matrix.of(mirrored, True, runner).__matmul__, known, k, ceiling)
     vectors = largest_pairs(product, known, k)[1]
     return np.maximum(np.einsum("ij,ij->j", vectors, laplacian @ vectors), 0), vectors
 
@@ -108,23 +114,32 @@ def _is_cheap_to_factorise(matrix: sparse.csr_array, k: int) -> bool:
     return width**3 < 30 * (k + 10) * len(levels) * (matrix.nnz + 10 * size)
 
 
-def _low_pass(laplacian: Product, known: Array, k: int, ceiling: float) -> Product:
-    """A Chebyshev polynomial that lifts the k lowest eigenvalues above all others.
+def _high_pass(mirrored: Product, known: Array, k: int, ceiling: float) -> Product:
+    # Rough Ritz values bound the wanted ones.
+    cut = 1.01 * (ceiling - _arpack(mirrored, known, k, 0.03)[0].min()) + 1e-9 * ceiling
+    if cut > 0.9 * ceiling:
+        return lambda x: mirrored(x) + ceiling / 2 * x
+    return _chebyshev(mirrored, ceiling - cut, ceiling)
+
+
+def sharpened(product: Product, known: Array, k: int) -> Product:
+    """The same eigenvectors in the same order, for a matrix whose spectrum is not negative."""
+    rough = _arpack(product, known, k, 0.03)[0]
+    is_crowded = rough.min() > 0.9 * rough.max() > 0
+    return _chebyshev(product, 0.999 * rough.min(), 1.1 * rough.max()) if is_crowded else product
+
+
+def _chebyshev(product: Product, cut: float, top: float) -> Product:
+    """A polynomial that keeps the eigenvalues in 0 … `cut` within ±1, and spreads those above.
 
     ARPACK's own work per step outweighs a sparse product, so several are made for each step.
     """
-    # Rough Ritz values bound the wanted ones from above.
-    rough = _arpack(lambda x: ceiling * x - laplacian(x), known, k, 0.03)[0]
-    cut = 1.01 * (ceiling - rough.min()) + 1e-9 * ceiling
-    if cut > 0.9 * ceiling:
-        return lambda x: 1.5 * ceiling * x - laplacian(x)
-    centre, radius = (ceiling + cut) / 2, (ceiling - cut) / 2
-    degree = int(np.clip(np.arccosh(1e5) / np.arccosh(centre / radius), 1, 30))
+    degree = int(np.clip(np.arccosh(_GAIN) / np.arccosh(2 * top / cut - 1), 1, 30))
 
-    def product(vector: Array) -> Array:
-        before, term = vector, (centre * vector - laplacian(vector)) / radius
+    def polynomial(vector: Array) -> Array:
+        before, term = vector, product(vector) * (2 / cut) - vector
         for _ in range(degree - 1):
-            before, term = term, (centre * term - laplacian(term)) * (2 / radius) - before
+            before, term = term, product(term) * (4 / cut) - 2 * term - before
         return term
 
-    return product
+    return polynomial

@@ -15,6 +15,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
+from skgraph.algorithms.bits import call_llvm
+
 LANES, SINGLE_LANES = 16, 8
 _INT = ir.IntType(32)
 _VECTORS = {
@@ -77,22 +79,6 @@ def store(typing: Any, table: Any, row: Any, lanes: Any) -> Any:
     return types.void(table, row, lanes), generate
 
 
-@intrinsic
-def prefetch(typing: Any, table: Any, row: Any) -> Any:
-    """Start to bring a row into the cache."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = builder.bitcast(_row(context, builder, signature, arguments), cgutils.voidptr_t)
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, _INT(1), _INT(3), _INT(1)])
-
-    return types.void(table, row), generate
-
-
-def _call(builder: Any, name: str, result: Any, arguments: Any) -> Any:
-    signature = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
-
-
 def _shuffle(builder: Any, first: Any, second: Any, positions: Any) -> Any:
     order = ir.Constant(ir.VectorType(_INT, len(positions)), list(positions))
     return builder.shuffle_vector(first, second, order)
@@ -127,7 +113,7 @@ def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         vector = arguments[0].type
         name = f"llvm.fmuladd.v{vector.count}f{a.dtype.bitwidth}"
-        return _call(builder, name, vector, arguments)
+        return call_llvm(builder, name, vector, arguments)
 
     return a(a, b, c), generate
 

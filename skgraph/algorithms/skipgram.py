@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skgraph.algorithms.alias import alias_table, pick
-from skgraph.algorithms.bits import ONE, ZERO, signed
+from skgraph.algorithms.bits import ONE, ZERO, fetch, signed
 from skgraph.algorithms.compiled import compiled, helper, inlined
 from skgraph.algorithms.hashing import below, draw, mix
-from skgraph.algorithms.lanes import SINGLE_LANES, prefetch
+from skgraph.algorithms.lanes import SINGLE_LANES
 from skgraph.algorithms.skipgram_step import (
     CENTRES,
     TILE,
@@ -150,7 +150,7 @@ def _block(node: int, key: Any, n_blocks: int) -> int:
 @inlined
 def _fetch(table: Array, width: int, node: int) -> None:
     for part in range(0, width, 2):
-        prefetch(table, node * width + part)
+        fetch(table, (node * width + part) * SINGLE_LANES)
 
 
 @helper

@@ -6,7 +6,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from skgraph.algorithms.eigenpairs import fixed_signs, lowest_pairs
+from skgraph.algorithms.eigenpairs import ABOVE_RADIUS, fixed_signs, lowest_pairs
+from skgraph.algorithms.perron import spectral_radius
+from skgraph.algorithms.products import Matrix
 from skgraph.algorithms.work import Runner
 from skgraph.graph.values import Array
 
@@ -97,11 +99,10 @@ def cluster_spectra(
         block = _block(matrix, nodes)
         strengths = block.sum(axis=1)
         scale = (strengths + regularization * strengths.mean()) ** -0.5
+        # τ lowers each component's spectrum by another amount, so their tops are aligned at 1.
+        block = scaled(block, scale, scale)
+        block.data /= ABOVE_RADIUS * spectral_radius(Matrix.of(block, True, runner))
         wanted, known = min(k - len(parts) + 1, len(nodes)), np.empty((0, len(nodes)))
-        pairs = lowest_pairs(
-            np.ones(len(nodes)), scaled(block, scale, scale), known, wanted, 2, runner
-        )
-        # τ lifts each component's spectrum by another amount, so they are aligned again.
-        values = 1 - (1 - pairs[0]) / (1 - pairs[0][0])
-        spectra.append(Spectrum(nodes, values, pairs[1] * fixed_signs(pairs[1])))
+        values, vectors = lowest_pairs(np.ones(len(nodes)), block, known, wanted, 2, runner)
+        spectra.append(Spectrum(nodes, values, vectors * fixed_signs(vectors)))
     return _lowest_of_all(spectra, k - len(parts), 1)

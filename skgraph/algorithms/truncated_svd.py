@@ -4,7 +4,14 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator
 
-from skgraph.algorithms.eigenpairs import fixed_signs, is_dense_job, largest_pairs, lowest_pairs
+from skgraph.algorithms.eigenpairs import (
+    ABOVE_RADIUS,
+    fixed_signs,
+    is_dense_job,
+    largest_pairs,
+    lowest_pairs,
+    sharpened,
+)
 from skgraph.algorithms.work import Runner
 from skgraph.graph.values import Array
 
@@ -18,10 +25,9 @@ def leading_subspace(operator: LinearOperator, k: int) -> Array:
         return np.zeros((size, 0))
     if is_dense_job(size, k):
         return np.linalg.svd(operator @ np.eye(size))[2][:k].T
-    adjoint = operator.T
-    return largest_pairs(
-        lambda x: adjoint @ (operator @ x / scale) / scale, np.empty((0, size)), k
-    )[1]
+    adjoint, known = operator.T, np.empty((0, size))
+    product = sharpened(lambda x: adjoint @ (operator @ x / scale) / scale, known, k)
+    return largest_pairs(product, known, k)[1]
 
 
 def katz_subspace(
@@ -32,7 +38,7 @@ def katz_subspace(
     Its singular values are |βλ / (1 − βλ)|, so they come from the two ends of A's spectrum, and
     the series need not be summed in each step. The negative end is often out of the running.
     """
-    size, shift = adjacency.shape[0], 1.001 * radius
+    size, shift = adjacency.shape[0], ABOVE_RADIUS * radius
 
     def end(sign: int, known: Array, n_wanted: int) -> tuple[float, Array]:
         arguments = np.full(size, shift), sign * adjacency, known, n_wanted, 2 * shift, runner

@@ -32,6 +32,7 @@ LARGE = {
     "weighted": random_graph(0, nx.MultiGraph, n=350, m=2500, weights=True),
     "grid": nx.grid_2d_graph(19, 19),
     "hypercube": nx.hypercube_graph(9),
+    "torus": nx.grid_2d_graph(18, 18, periodic=True),
     "star": nx.star_graph(330),
     "complete": nx.complete_graph(310),
     "twin whiskers": with_twin_whiskers(),
@@ -145,6 +146,15 @@ def test_hope_is_the_truncated_svd(name, similarity):
     assert error == pytest.approx(np.linalg.norm(values[rank:]), abs=1e-5)
     given = HOPE(n_components=12, similarity=lambda graph: full).fit(graph)
     np.testing.assert_allclose(given.singular_values_, values[:rank], atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["grid", "torus", "twin whiskers"])
+def test_no_copy_of_an_eigenvalue_is_missed_wherever_the_cut_falls(name):
+    matrix = nx.to_numpy_array(LARGE[name])
+    values = np.linalg.svd(matrix, compute_uv=False)
+    for rank in range(2, 30, 3):
+        model = HOPE(n_components=rank, similarity="adjacency").fit(matrix)
+        np.testing.assert_allclose(model.singular_values_, values[:rank], atol=1e-6)
 
 
 def test_hope_errors():

@@ -7,7 +7,7 @@ move is as likely as its reverse and an undone one counts, so the limit is the u
 
 import numpy as np
 
-from skgraph.algorithms.bits import signed
+from skgraph.algorithms.bits import fetch, signed
 from skgraph.algorithms.compiled import compiled, inlined
 from skgraph.algorithms.hashing import below, draw, mix, new_stream
 from skgraph.algorithms.motifs.skeleton import OUT, Skeleton
@@ -18,6 +18,7 @@ from skgraph.graph.values import Array
 _MIN_MOVES = 500
 _MOVES_A_CALL = 2_000_000
 _MAX_TRADES = 8
+_AHEAD, _CACHED_STUBS = 32, 100_000
 _LOW_HALF = np.uint64(32)
 
 
@@ -50,7 +51,7 @@ class Switcher:
         neighbors, mates = (
             np.tile(part, (count, 1)) for part in (self.graph.neighbors, self.mates)
         )
-        trades = np.empty((_MAX_TRADES, 2), np.uint32)
+        trades, drawn = (np.empty((size, 2), np.uint32) for size in (_MAX_TRADES, _AHEAD))
         for done in range(0, self.n_moves, _MOVES_A_CALL):
             moves = min(_MOVES_A_CALL, self.n_moves - done), self.is_directed, first
             _switch(
@@ -59,6 +60,7 @@ class Switcher:
                 *moves,
                 new_stream(seed + done),
                 trades,
+                drawn,
                 neighbors,
                 mates,
             )
@@ -95,6 +97,33 @@ def _two_stubs(classes: Array, by_class: Array, starts: Array, stream: Array) ->
 
 
 @inlined
+def _draw_ahead(
+    indptr: Array,
+    owners: Array,
+    classes: Array,
+    by_class: Array,
+    starts: Array,
+    neighbors: Array,
+    mates: Array,
+    stream: Array,
+    drawn: Array,
+) -> None:
+    """The stubs of the next moves. On a large graph, what those will read is fetched together."""
+    for move in range(len(drawn)):
+        drawn[move, 0], drawn[move, 1] = _two_stubs(classes, by_class, starts, stream)
+    for stage in range(3 if len(mates) > _CACHED_STUBS else 0):
+        for end in range(2 * len(drawn)):
+            stub = drawn[end >> 1, end & 1]
+            if stage == 0:
+                fetch(owners, stub), fetch(neighbors, stub), fetch(mates, stub)
+            elif stage == 1:
+                fetch(indptr, owners[stub]), fetch(indptr, neighbors[stub])
+                fetch(mates, mates[stub]), fetch(neighbors, mates[stub])
+            else:
+                fetch(neighbors, indptr[owners[stub]]), fetch(neighbors, indptr[neighbors[stub]])
+
+
+@inlined
 def _propose_path(
     indptr: Array, classes: Array, n_out: Array, neighbors: Array, stream: Array, trades: Array
 ) -> int:
@@ -122,6 +151,7 @@ def _switch(
     first: int,
     stream: Array,
     trades: Array,
+    drawn: Array,
     all_neighbors: Array,
     all_mates: Array,
 ) -> None:
@@ -129,10 +159,15 @@ def _switch(
     for row in range(len(all_mates)):
         neighbors, mates = all_neighbors[row], all_mates[row]
         stream[0] = mix(seed + np.uint64(first + row))
-        for _ in range(n_moves):
+        for move in range(n_moves):
+            ahead = move % _AHEAD
+            if not ahead:
+                _draw_ahead(
+                    indptr, owners, classes, by_class, starts, neighbors, mates, stream, drawn
+                )
             choice = below(draw(stream), 16) if is_directed else 2
             if choice > 1:  # one trade, which is cheaper to check before it is made
-                s, t = _two_stubs(classes, by_class, starts, stream)
+                s, t = drawn[ahead, 0], drawn[ahead, 1]
                 a, b, c, d = owners[s], neighbors[s], owners[t], neighbors[t]
                 if not (
                     _times_joined(indptr, neighbors, a, d) or _times_joined(indptr, neighbors, c, b)

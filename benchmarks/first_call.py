@@ -1,6 +1,7 @@
 """A whole script's time, in units of the time to import scikit-learn."""
 
 import os
+import pickle
 import statistics
 import subprocess
 import sys
@@ -8,8 +9,10 @@ import tempfile
 import time
 from dataclasses import dataclass
 
+from benchmarks import catalog
 from benchmarks.runner import table_row
 from devtools.data import data_path
+from skgraph import TripleEmbedding
 
 IMPORTS = """
 from sklearn.model_selection import cross_val_score
@@ -52,4 +55,44 @@ def _seconds(script, cache):
     return time.perf_counter() - start
 
 
-ROWS = [FirstCall()]
+FIRST_FIT = """
+import pickle, sys, time, numpy as np, skgraph
+edges = np.random.default_rng(0).integers(600, size=(1500, 2))
+graph = skgraph.Graph.from_edges(edges, label=[0] * len(edges))
+estimator, kind = pickle.load(sys.stdin.buffer)
+pairs = skgraph.model_selection.split_edges(graph, random_state=0)
+X = {"graphs": [graph], "sets": [skgraph.Nodes(graph)]}
+X["pairs"] = skgraph.Pairs(pairs.graph, pairs.X_test)
+start = time.perf_counter()
+estimator.fit_transform(X.get(kind, graph))
+print(time.perf_counter() - start)
+"""
+
+
+@dataclass
+class FirstFit:
+    """The first `fit_transform` of a process on 600 nodes, with the loops on disk and without."""
+
+    estimator: object
+    kind: str
+
+    @property
+    def name(self):
+        return f"First fit: {type(self.estimator).__name__}"
+
+    def run(self):
+        command, job = [sys.executable, "-c", FIRST_FIT], pickle.dumps((self.estimator, self.kind))
+        with tempfile.TemporaryDirectory() as cache:
+            options = {"input": job, "env": os.environ | {"NUMBA_CACHE_DIR": cache}}
+            cold, warm = (float(subprocess.check_output(command, **options)) for _ in range(2))
+        return table_row(self.name, f"{warm:.2f}", f"{cold:.2f}", *[""] * 4)
+
+
+KINDS = {
+    "graphs": catalog.OF_GRAPHS,
+    "nodes": catalog.OF_NODES,
+    "pairs": catalog.OF_PAIRS,
+    "sets": catalog.OF_SETS,
+    "triples": [TripleEmbedding()],
+}
+ROWS = [FirstCall(), *(FirstFit(item, kind) for kind, items in KINDS.items() for item in items)]

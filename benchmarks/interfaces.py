@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from functools import partial
 from tempfile import TemporaryDirectory
 
 import networkx as nx
@@ -12,16 +13,17 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
+import skgraph as sg
 from benchmarks import catalog
 from benchmarks.runner import table_row
 from devtools.data import network, tu
-from skgraph import Graph
-from skgraph.model_selection import sample_pairs
+from skgraph.model_selection import sample_pairs, split_edges
 
 COLUMNS = "floor", "networkx", "scipy", "dataframe, text ids", "transform", "one row", "search"
 
 
 def seconds(call):
+    call()  # compiles
     times = []
     while len(times) < 5 and sum(times) < 0.3:
         start = time.perf_counter()
@@ -56,13 +58,24 @@ def calls_on_graphs(estimator):
     return [*fits, *later_calls(clone(estimator), graphs)]
 
 
+def forms_of(graph):
+    """Functions that give the graph in each form. The last has its ids as text."""
+    edges = pd.DataFrame(graph.edges.astype(str))
+    ready = [lambda form=form: form for form in (graph, graph.to_networkx(), graph.adjacency)]
+    return [*ready, lambda: sg.Graph.from_edges(edges)]
+
+
 def calls_on_one_graph(estimator, samples):
     graph = network("Yeast")
-    X, edges = samples(graph), pd.DataFrame(graph.edges.astype(str))
-    forms = [(lambda form=form: form, X) for form in (graph, graph.to_networkx(), graph.adjacency)]
-    forms.append((lambda: Graph.from_edges(edges), X.astype(str)))
+    X = samples(graph)
+    forms = zip(forms_of(graph), (X, X, X, X.astype(str)))
     fits = [lambda g=g, X=X: estimator.set_params(graph=g()).fit_transform(X) for g, X in forms]
     return [*fits, *later_calls(clone(estimator).set_params(graph=graph), X)]
+
+
+def timed_row(name, calls):
+    cells = (f"{column} {1000 * seconds(call):,.1f}" for column, call in zip(COLUMNS, calls))
+    return table_row(f"{name}, ms", *cells)
 
 
 def non_edges(graph):
@@ -86,11 +99,46 @@ class InterfaceRow:
             if self.samples
             else calls_on_graphs(estimator)
         )
-        cells = (f"{name} {1000 * seconds(call):.3g}" for name, call in zip(COLUMNS, calls))
-        return table_row(f"{self.name}, ms", *cells)
+        return timed_row(self.name, calls)
 
 
+@dataclass
+class FunctionRow:
+    title: str
+    function: object
+
+    @property
+    def name(self):
+        return f"Interfaces: {self.title}"
+
+    def run(self):
+        calls = [
+            partial(lambda make: self.function(make()), make) for make in forms_of(network("Yeast"))
+        ]
+        return timed_row(self.name, calls)
+
+
+FUNCTIONS = {
+    "SpectralCommunities": sg.SpectralCommunities(**catalog.JOBS).fit_predict,
+    "recommend_links": partial(sg.recommend_links, scorer="adamic_adar"),
+    "motif_instances": partial(sg.motif_instances, motif="triangle"),
+    **{f.__name__: partial(f, **catalog.JOBS) for f in (sg.random_walks, sg.motif_significance)},
+    **{
+        function.__name__: function
+        for function in (
+            sample_pairs,
+            split_edges,
+            sg.count_motifs,
+            sg.switch_edges,
+            sg.configuration_model,
+            sg.laplacian,
+            sg.connected_components,
+            sg.giant_component,
+        )
+    },
+}
 ROWS = [
+    *(FunctionRow(*item) for item in FUNCTIONS.items()),
     *map(InterfaceRow, catalog.OF_GRAPHS),
     *(InterfaceRow(e, lambda graph: graph.node_ids) for e in catalog.OF_NODES),
     *(InterfaceRow(e, non_edges) for e in catalog.OF_PAIRS),

@@ -64,17 +64,17 @@ def largest_pairs(product: Product, known: Array, k: int) -> tuple[Array, Array]
     is repeated beside what was found, until that brings nothing larger.
     """
     values, vectors = _arpack(product, known, k, _TOLERANCE)
-    seed = 0
-    while True:
-        seed += 1  # an earlier start has nothing left of the copies that it missed
+    # Each round needs a new start: an earlier one has nothing left of the copies that it missed.
+    for seed in range(1, k + 1):
         found, least = np.vstack([known, vectors.T]), values.min() + 1e-12 * values.max()
         if _arpack(product, found, 1, 1e-3, seed)[0][0] <= least * (1 + 1e-7):
-            order = np.argsort(-values, kind="stable")
-            return values[order], vectors[:, order]
+            break
         more_values, more_vectors = _arpack(product, found, -(-k // 4), _TOLERANCE, seed)
         values, vectors = np.append(values, more_values), np.hstack([vectors, more_vectors])
         best = np.argsort(-values, kind="stable")[:k]
         values, vectors = values[best], vectors[:, best]
+    order = np.argsort(-values, kind="stable")
+    return values[order], vectors[:, order]
 
 
 def lowest_pairs(
@@ -84,19 +84,20 @@ def lowest_pairs(
 
     The rows of `known` are eigenvectors to leave out.
     """
-    size, laplacian = len(diagonal), sparse.diags_array(diagonal) - beside
+    size = len(diagonal)
+    # At unit scale, since ARPACK's tolerances are partly absolute.
+    laplacian, identity = (sparse.diags_array(diagonal) - beside) / ceiling, sparse.eye_array(size)
     if is_dense_job(size, k):
-        lifted = laplacian.toarray() + 2 * ceiling * known.T @ known
-        values, vectors = eigh(lifted, driver="evd")
-        return np.maximum(values[:k], 0), vectors[:, :k]
+        values, vectors = eigh(laplacian.toarray() + 2 * known.T @ known, driver="evd")
+        return ceiling * np.maximum(values[:k], 0), vectors[:, :k]
     if _is_cheap_to_factorise(beside, k):
-        shifted = (laplacian + 1e-12 * ceiling * sparse.eye_array(size)).tocsc()
+        shifted = (laplacian + 1e-12 * identity).tocsc()
         product = splu(shifted, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True}).solve
     else:
-        mirrored = (sparse.diags_array(ceiling - diagonal) + beside).tocsr()
-        product = _high_pass(Matrix.of(mirrored, True, runner).__matmul__, known, k, ceiling)
+        mirrored = Matrix.of((identity - laplacian).tocsr(), True, runner)
+        product = _high_pass(mirrored.__matmul__, known, k)
     vectors = largest_pairs(product, known, k)[1]
-    return np.maximum(np.einsum("ij,ij->j", vectors, laplacian @ vectors), 0), vectors
+    return ceiling * np.maximum(np.einsum("ij,ij->j", vectors, laplacian @ vectors), 0), vectors
 
 
 def _is_cheap_to_factorise(matrix: sparse.csr_array, k: int) -> bool:
@@ -114,12 +115,10 @@ def _is_cheap_to_factorise(matrix: sparse.csr_array, k: int) -> bool:
     return width**3 < 30 * (k + 10) * len(levels) * (matrix.nnz + 10 * size)
 
 
-def _high_pass(mirrored: Product, known: Array, k: int, ceiling: float) -> Product:
-    # Rough Ritz values bound the wanted ones.
-    cut = 1.01 * (ceiling - _arpack(mirrored, known, k, 0.03)[0].min()) + 1e-9 * ceiling
-    if cut > 0.9 * ceiling:
-        return lambda x: mirrored(x) + ceiling / 2 * x
-    return _chebyshev(mirrored, ceiling - cut, ceiling)
+def _high_pass(product: Product, known: Array, k: int) -> Product:
+    """For a spectrum in 0 … 1. Rough Ritz values bound the wanted ones from below."""
+    cut = 1 - 1.01 * (1 - _arpack(product, known, k, 0.03)[0].min()) - 1e-9
+    return _chebyshev(product, cut, 1) if cut > 0.1 else lambda x: product(x) + x / 2
 
 
 def sharpened(product: Product, known: Array, k: int) -> Product:

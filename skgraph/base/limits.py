@@ -8,21 +8,24 @@ from skgraph.graph.values import Array
 
 def require_memory(n_bytes: float, what: str, advice: str) -> None:
     """Linux would grant too large an array, and kill the process that fills it."""
-    if n_bytes > 2**26 and n_bytes > psutil.virtual_memory().available:
-        raise _refusal(n_bytes, what, advice)
+    if n_bytes > 2**26 and (
+        n_bytes > psutil.virtual_memory().available or not _is_granted(n_bytes)
+    ):
+        raise MemoryError(
+            f"{what} needs {n_bytes / 1e9:,.1f} GB, more memory than is available. {advice}"
+        )
+
+
+def _is_granted(n_bytes: float) -> bool:
+    """Under a cap on the address space. The pages are never touched, so this costs nothing."""
+    try:
+        np.empty(int(n_bytes), np.uint8)
+    except MemoryError:
+        return False
+    return True
 
 
 def allocate_matrix(n_rows: int, n_columns: int, what: str, advice: str) -> Array:
     """An uninitialised float64 matrix."""
-    problem = 8 * n_rows * n_columns, f"{what} of {n_rows:,} × {n_columns:,} entries", advice
-    require_memory(*problem)
-    try:
-        return np.empty((n_rows, n_columns))
-    except MemoryError:
-        raise _refusal(*problem) from None
-
-
-def _refusal(n_bytes: float, what: str, advice: str) -> MemoryError:
-    return MemoryError(
-        f"{what} needs {n_bytes / 1e9:,.1f} GB, more memory than is available. {advice}"
-    )
+    require_memory(8 * n_rows * n_columns, f"{what} of {n_rows:,} × {n_columns:,} entries", advice)
+    return np.empty((n_rows, n_columns))

@@ -14,7 +14,11 @@ from skgraph.base.node_embedding import other_graph_error
 from skgraph.base.node_input import known_nodes
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_integer, check_real, seed_from
-from skgraph.embedding.laplacians import checked_min_size, undirected_adjacency
+from skgraph.embedding.laplacians import (
+    checked_min_size,
+    require_room_for_eigenvectors,
+    undirected_adjacency,
+)
 from skgraph.graph import Graph
 from skgraph.graph.lookup import UNKNOWN
 from skgraph.graph.values import Array, factorize
@@ -117,6 +121,7 @@ class SpectralCommunities(ClusterMixin, GraphBound):
                 f"n_clusters={self.n_clusters}, but only {n_usable} nodes are in components that "
                 "are large enough. Lower n_clusters or min_component_size."
             )
+        require_room_for_eigenvectors(graph, self.n_clusters)
         key = int(self.n_clusters), float(self.regularization)
         spectra = cached(
             self.memory,

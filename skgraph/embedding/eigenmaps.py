@@ -7,7 +7,11 @@ from skgraph.base.caching import cached
 from skgraph.base.node_embedding import NodeEmbedding
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_integer, check_option
-from skgraph.embedding.laplacians import checked_min_size, undirected_adjacency
+from skgraph.embedding.laplacians import (
+    checked_min_size,
+    require_room_for_eigenvectors,
+    undirected_adjacency,
+)
 from skgraph.graph import Graph
 from skgraph.graph.values import Array
 
@@ -75,6 +79,7 @@ class LaplacianEmbedding(NodeEmbedding):
     def _table(self, graph: Graph) -> tuple[Array, list[str]]:
         check_integer(self.n_components, "n_components", 1)
         check_option(self.laplacian, "laplacian", KINDS)
+        require_room_for_eigenvectors(graph, self.n_components)
         key = self.laplacian, int(self.n_components), checked_min_size(self.min_component_size)
         self.eigenvalues_, vectors = cached(
             self.memory,

@@ -12,6 +12,7 @@ from skgraph.base.caching import cached
 from skgraph.base.node_embedding import NodeEmbedding
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_integer, check_option, check_real
+from skgraph.embedding.laplacians import require_room_for_eigenvectors
 from skgraph.embedding.similarities import SIMILARITIES, Ingredients
 from skgraph.graph import Graph
 from skgraph.graph.values import Array
@@ -95,6 +96,7 @@ class HOPE(NodeEmbedding):
                 "source half and a target half."
             )
         rank = int(self.n_components) // (2 if graph.directed else 1)
+        require_room_for_eigenvectors(graph, rank)
         memory = None if callable(self.similarity) else self.memory
         key = "hope", rank, self.similarity, self.katz_beta, self.damping
         sources, targets, self.singular_values_ = cached(

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from skgraph.algorithms.spectra import KINDS, inverse, scaled
+from skgraph.base.limits import require_memory
 from skgraph.base.parameters import check_integer, check_option
 from skgraph.graph import Graph, as_graph
 from skgraph.graph.requirements import checked_adjacency
@@ -17,6 +18,12 @@ def undirected_adjacency(graph: Graph) -> sparse.csr_array:
     matrix = (matrix + matrix.T).tocsr() if graph.directed else matrix.copy()
     matrix.eliminate_zeros()
     return matrix
+
+
+def require_room_for_eigenvectors(graph: Graph, k: int) -> None:
+    """ARPACK keeps about twice as many vectors as are wanted, and results are copied."""
+    job = f"Finding {k:,} eigenvectors of {graph.n_nodes:,} nodes"
+    require_memory(40 * graph.n_nodes * min(int(k), graph.n_nodes), job, "Ask for fewer.")
 
 
 def checked_min_size(min_component_size: Any) -> int | None:

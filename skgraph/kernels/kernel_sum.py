@@ -10,9 +10,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import _safe_indexing  # documented as public, despite its name
 from sklearn.utils.validation import check_is_fitted
 
-from skgraph.base.graph_input import GraphTransformer
+from skgraph.base.graph_input import GraphTransformer, as_store
 from skgraph.base.parameters import check_option, check_real
 from skgraph.base.wrapped import end_step
+from skgraph.datasets import SmilesToGraphs
+from skgraph.graph import GraphCollection
 from skgraph.graph.values import Array, object_array
 from skgraph.kernels.numeric import NumericKernel
 
@@ -168,9 +170,16 @@ def _select(X: Any, kernel: Any, columns: Any) -> Any:
 def _add_up(
     parts: list[tuple[str, Any, Any, float]], X: Any, method: str, *arguments: Any
 ) -> Array:
-    total = None
+    total, graphs = None, {}
     for _, kernel, columns, weight in parts:
-        gram = getattr(kernel, method)(_select(X, kernel, columns), *arguments)
+        samples, first = _select(X, kernel, columns), end_step(kernel, 0)
+        if isinstance(first, GraphTransformer) and not isinstance(
+            first, SmilesToGraphs | KernelSum
+        ):
+            if repr(columns) not in graphs:  # converted once for all parts
+                graphs[repr(columns)] = GraphCollection._of(as_store(samples))
+            samples = graphs[repr(columns)]
+        gram = getattr(kernel, method)(samples, *arguments)
         gram = np.require(gram, np.float64, ["WRITEABLE", "ENSUREARRAY"])
         gram *= weight
         total = gram if total is None else np.add(total, gram, out=total)

@@ -9,6 +9,7 @@ from sklearn.utils import Bunch
 from sklearn.utils.validation import check_is_fitted
 
 from skgraph.algorithms import roles
+from skgraph.base.caching import cached
 from skgraph.base.node_embedding import ComparesNodes
 from skgraph.base.node_transformer import NodeTransformer
 from skgraph.base.parallel import EstimatorRunner
@@ -141,12 +142,17 @@ class RolX(ComparesNodes, NodeTransformer):
         self.node_transformer_ = inner.fit(graph)
         features = self._node_features(graph)
         self.feature_scales_ = roles.feature_scales(features)
-        self.components_, self.description_lengths_ = self._find_roles(features)
+        seed = 0 if self.random_state is None else seed_from(self.random_state)
+        memory = self.memory if self.node_transformer is None else None
+        key = "rolx", self.n_roles, self.max_roles, seed
+        self.components_, self.description_lengths_ = cached(
+            memory, graph, key, lambda: self._find_roles(features, seed)
+        )
         self.n_roles_ = len(self.components_)
         self.features_, names = self._memberships(features)
         self.feature_names_ = object_array(names)
 
-    def _find_roles(self, features: Array) -> tuple[Array, Array]:
+    def _find_roles(self, features: Array, seed: int) -> tuple[Array, Array]:
         rows, counts = roles.typical_rows(features, self.feature_scales_)
         most = max(min(rows.shape), 1)
         if self.n_roles != "mdl" and int(self.n_roles) > most:
@@ -156,7 +162,6 @@ class RolX(ComparesNodes, NodeTransformer):
             )
         if not len(rows):
             return np.zeros((1, features.shape[1])), np.array([[1.0, 0, 0]])
-        seed = 0 if self.random_state is None else seed_from(self.random_state)
         numbers = (
             range(1, min(most, self.max_roles) + 1)
             if self.n_roles == "mdl"

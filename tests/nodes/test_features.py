@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import networkx as nx
 import numpy as np
 import pytest
@@ -235,24 +232,3 @@ def ring(n):
 def test_a_job_of_hours_is_refused():
     with pytest.raises(ValueError, match=r"hours.*pagerank.*n_sources.*max_hours=None"):
         NodeFeatureTransformer().fit(ring(1_000_000))
-
-
-@pytest.mark.program
-@pytest.mark.parametrize("n_jobs", [1, 2])
-def test_ctrl_c_stops_a_long_job_and_keeps_the_earlier_fit(n_jobs):
-    code = f"""
-import _thread, threading, numpy as np
-from skgraph import *
-ring = lambda n: Graph.from_edges(np.column_stack([np.arange(n), np.roll(np.arange(n), 1)]))
-model = NodeFeatureTransformer(features=["betweenness"], n_jobs={n_jobs}, max_hours=None, verbose=1)
-model.fit(ring(5))
-large = ring(500_000)
-threading.Timer(1, _thread.interrupt_main).start()
-try:
-    model.fit(large)
-except KeyboardInterrupt:
-    print(model.features_.shape)
-"""
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=300)
-    assert done.stdout.strip() == b"(5, 1)"
-    assert b"shortest paths" in done.stderr

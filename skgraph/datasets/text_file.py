@@ -21,7 +21,7 @@ from skgraph.datasets.table_layout import (
 )
 
 SAMPLE = 200  # lines
-_COMMENT = re.compile(rb'^ *"?[#%](?:[ \t#%"=*-].*)?,*;*$', re.M)
+_COMMENT = re.compile(rb'^ *(?:"[#%] .*|[#%][#%=*-]*(?: .*|[,;\t]*))$', re.M)
 
 
 class Format(NamedTuple):

@@ -9,10 +9,7 @@ from typing import Any
 import numpy as np
 
 from skgraph.datasets.numbers import read_numbers
-from skgraph.datasets.table_layout import (
-    NUMBER,
-    WHITESPACE,
-)
+from skgraph.datasets.table_layout import NUMBER, WHITESPACE
 from skgraph.datasets.text_file import SAMPLE, TextFile
 from skgraph.graph.values import Array, first_true
 
@@ -80,13 +77,8 @@ class TextTable(TextFile):
     def _text(self) -> Any:
         """Without empty rows, and indexed by line. A spare column catches long rows."""
         first, separator = self.layout.first_line, self.layout.separator.encode()
-        widest = max(
-            (
-                max(t.count(separator), len(t.split()))
-                for t in islice(self._after_line(first - 1), SAMPLE)
-            ),
-            default=0,
-        )
+        sample = islice(self._after_line(first - 1), SAMPLE)
+        widest = max((max(t.count(separator), len(t.split())) for t in sample), default=0)
         try:
             options = {"dtype": object, "skip_blank_lines": False, "skipinitialspace": True}
             frame = self._parse(
@@ -106,10 +98,8 @@ class TextTable(TextFile):
         frame.index += first
         blank = frame[np.array([not cell.strip() for cell in frame[0].to_numpy()], bool)]
         empty = [line for line, *cells in blank.itertuples() if not "".join(cells).strip()]
-        frame, limit = (
-            frame.drop(index=empty) if empty else frame,
-            len(self.names or range(self.width)),
-        )
+        frame = frame.drop(index=empty) if empty else frame
+        limit = len(self.names) if self.names else self.width
         if (extra := (frame.iloc[:, limit:].to_numpy() != "").any(axis=1)).any():
             raise ValueError(
                 f"{self._line(frame.index[first_true(extra)])} has more than the {limit} columns "

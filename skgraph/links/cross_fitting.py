@@ -1,7 +1,5 @@
 """Dealing pairs into folds, and hiding each fold's known edges."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from skgraph.algorithms.csr import Csr
@@ -34,7 +32,7 @@ def folds_of(store: Store, u: Array, v: Array, n_folds: int) -> Array:
 
 
 class Folds:
-    """Iterates over (rows of the pairs, the graph to score them on).
+    """A sequence of (rows of the pairs, the graph to score them on).
 
     Folds that hold no known edge all see the whole graph, so they come as one.
     """
@@ -59,7 +57,7 @@ class Folds:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __iter__(self) -> Iterator[tuple[Array | slice, Store]]:
-        for rows in self.rows:
-            known = self.known[rows]
-            yield rows, without_pairs(self.store, self.u[rows][known], self.v[rows][known])
+    def __getitem__(self, fold: int) -> tuple[Array | slice, Store]:
+        rows = self.rows[fold]
+        hidden = self.known if isinstance(rows, slice) else rows[self.known[rows]]
+        return rows, without_pairs(self.store, self.u[hidden], self.v[hidden])

@@ -1,6 +1,7 @@
 """Link prediction features that never see their own answer."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -12,6 +13,7 @@ from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.lanes import LANES
 from skgraph.algorithms.perron import spectral_radius
 from skgraph.algorithms.products import Matrix
+from skgraph.algorithms.work import Runner, even_ranges
 from skgraph.base.pair_transformer import PairTransformer
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_flag, check_integer, check_real, katz_constants
@@ -25,6 +27,7 @@ from skgraph.graph.views import Pairs
 from skgraph.links.cross_fitting import Folds, folds_of
 from skgraph.links.scores import FEATURES, USE_BETA, USE_WEIGHTS, WEIGH_NEIGHBORS, PairScores
 
+_BRIEF_COST = 5e9
 _RADII: WeakKeyDictionary[Store, float] = WeakKeyDictionary()
 
 
@@ -111,12 +114,26 @@ class LinkPairFeaturizer(PairTransformer):
         store, beta, lhn_scale = self._prepare(graph, set(names))
         (u, v), runner = pairs.positions.T, EstimatorRunner(self)
         folds = Folds(store, u, v, self.n_folds if self.hide_edges else None, runner)
-        self._announce(store, set(names), pairs, len(folds), runner)
+        cost = self._search_cost(store, set(names), pairs, len(folds))
+        runner.announce(
+            len(self.relations_ or [None]) * cost,
+            f"Searching the whole graph for {len(pairs):,} pairs",
+            "Leave out shortest_path, katz, lhn and pagerank",
+        )
         constants = bool(WEIGH_NEIGHBORS & set(names)), self.damping, beta, lhn_scale
-        for rows, visible in runner.counting(folds, len(folds), "folds"):
-            scores = PairScores(visible, u[rows], v[rows], runner, *constants)
+
+        def score(inner: Runner, fold: int, _: int = 0) -> None:
+            rows, visible = folds[fold]
+            scores = PairScores(visible, u[rows], v[rows], inner, *constants)
             for column, name in zip(table, names):
                 column[rows] = FEATURES[name](scores)
+
+        # Brief folds get a thread each, since setting one up is much of its time.
+        if len(folds) >= 2 * runner.n_workers and cost + 5e3 * len(store.indices) < _BRIEF_COST:
+            runner.fill(partial(score, Runner()), even_ranges(len(folds), len(folds)), "folds")
+        else:
+            for fold in runner.counting(range(len(folds)), len(folds), "folds"):
+                score(runner, fold)
 
     def folds(self, X: Any) -> Array:
         """The fold of each pair, from 0 to `n_folds` − 1."""
@@ -157,24 +174,13 @@ class LinkPairFeaturizer(PairTransformer):
             _RADII[whole] = spectral_radius(matrix)
         return store, *katz_constants(self.katz_beta, _RADII[whole], store.weights())
 
-    def _announce(
-        self, store: Store, names: set[str], pairs: Pairs, n_folds: int, runner: EstimatorRunner
-    ) -> None:
-        cost = 0.0
-        if n_solves := bool(names & USE_BETA) + ("pagerank" in names):
-            cost += (
-                n_solves
-                * pair_walks.batch_cost(store.n_nodes, len(store.indices), not store.directed[0])
-                / LANES
-            )
+    def _search_cost(self, store: Store, names: set[str], pairs: Pairs, n_folds: int) -> float:
+        n_solves = bool(names & USE_BETA) + ("pagerank" in names)
+        sizes = store.n_nodes, len(store.indices), not store.directed[0]
+        cost = n_solves * pair_walks.batch_cost(*sizes) / LANES
         if "shortest_path" in names:
             cost += pair_distances.batch_cost(Csr.of_store(store)) / WIDTH
-        if cost:
-            n_sources = n_folds * min(
-                int(np.count_nonzero(np.bincount(end))) for end in pairs.positions.T
-            )
-            runner.announce(
-                len(self.relations_ or [None]) * cost * min(n_sources, len(pairs)),
-                f"Searching the whole graph for {len(pairs):,} pairs",
-                "Leave out shortest_path, katz, lhn and pagerank",
-            )
+        if not cost:
+            return 0
+        n_sources = min(int(np.count_nonzero(np.bincount(end))) for end in pairs.positions.T)
+        return cost * min(n_folds * n_sources, len(pairs))

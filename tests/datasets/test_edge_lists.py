@@ -67,6 +67,8 @@ def test_files_as_people_save_them(read, dressing, separator):
         ("1.10,1.1\n", [("1.10", "1.1")]),
         ("-1,0\n12345678901234567890123,0\n", [("-1", "0"), ("12345678901234567890123", "0")]),
         ("NA,null\nnan,NA\nNone,NA\n", [("NA", "null"), ("nan", "NA"), ("None", "NA")]),
+        ('from,to\n"#",a\n##b,a\n#,a\n', [("#", "a"), ("##b", "a")]),
+        ("from\tto\n#\ta\n%\ta\n#---\n", [("#", "a"), ("%", "a")]),
         ("a,b\nc,d\n", [("a", "b"), ("c", "d")]),
         ("u v\nv w\n", [("u", "v"), ("v", "w")]),
         ("u v\n1 2\n", [(1, 2)]),
@@ -116,6 +118,12 @@ def test_ids_stay_what_they_were_and_headers_are_no_edges(read, text, edges):
 def test_what_is_unclear_names_its_cause(read, text, options, message):
     with pytest.raises(ValueError, match=message):
         read(text, **options)
+
+
+def test_a_file_that_pandas_reads_in_parts_keeps_its_ids(read):
+    for rows in (["007,1\n", "x,1\n"], ["x,1\n", "007,1\n"]):
+        graph = read("from,to\n" + "".join(row * 600_000 for row in rows))
+        assert set(graph.node_ids) == {"007", "x", "1"}
 
 
 def test_the_options_settle_it(read):

@@ -8,6 +8,7 @@ from functools import cache
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import block_diag
 
 from skgraph.algorithms.compiled import compiled
 from skgraph.algorithms.csr import Csr
@@ -113,7 +114,7 @@ def _conversion(max_size: int) -> tuple[sparse.csc_array, Array]:
         block = np.zeros((graphlet.size,) * 2)
         block[tuple(zip(*graphlet.edges))] = 1
         blocks.append(block + block.T)
-    union = sparse.csr_array(sparse.block_diag(blocks).toarray())
+    union = sparse.csr_array(block_diag(*blocks))
     ranked = rank_by_degree(Csr.of(union.indptr, union.indices))
     loose = Patterns(ranked, max_size, Runner()).counts(np.uint64).astype(np.int64)[:, ranked.rank]
     induced = np.vstack([orbits_by_enumeration(graphlet, max_size) for graphlet in graphlets]).T

@@ -6,7 +6,7 @@ python run.py lint
 python run.py docs
 python run.py benchmark [words that select rows]
 python run.py accuracy [--kernels ...] [--sets ...]
-python run.py link-accuracy [auc | precision]
+python run.py link-accuracy [auc | precision | time]
 python run.py embedding-accuracy [sets] [--gensim]
 """
 

@@ -36,7 +36,7 @@ graph, n_departments = Graph.from_edges(mails, nodes=people), len(set(department
 
 means = KMeans(n_departments, n_init=10, random_state=0)
 models = {
-    "spectral": SpectralCommunities(n_departments, random_state=0),
+    "spectral": SpectralCommunities(n_clusters=n_departments, random_state=0),
     "DeepWalk and k-means": make_pipeline(DeepWalk(random_state=0), Normalizer(), means),
 }
 for name, model in models.items():

@@ -1,6 +1,7 @@
 """A few eigenpairs of a large symmetric matrix, through ARPACK."""
 
 import inspect
+import itertools
 from collections.abc import Callable
 from typing import Any
 
@@ -57,12 +58,18 @@ def _arpack(
     return values - shift, vectors
 
 
-def largest_pairs(product: Product, known: Array, k: int) -> tuple[Array, Array]:
+def largest_pairs(matrix: Product, known: Array, k: int, runner: Runner) -> tuple[Array, Array]:
     """Values in falling order, and vectors as columns. The wanted values must not be negative.
 
     Lanczos sees one copy of a repeated eigenvalue, and symmetric graphs have many. So the search
     is repeated beside what was found, until that brings nothing larger.
     """
+    steps = iter(runner.counting(itertools.count(), None, "eigenvectors"))
+
+    def product(vector: Array) -> Array:
+        next(steps)
+        return matrix(vector)
+
     values, vectors = _arpack(product, known, k, _TOLERANCE)
     # Each round needs a new start: an earlier one has nothing left of the copies that it missed.
     for seed in range(1, k + 1):
@@ -96,7 +103,7 @@ def lowest_pairs(
     else:
         mirrored = Matrix.of((identity - laplacian).tocsr(), True, runner)
         product = _high_pass(mirrored.__matmul__, known, k)
-    vectors = largest_pairs(product, known, k)[1]
+    vectors = largest_pairs(product, known, k, runner)[1]
     return ceiling * np.maximum(np.einsum("ij,ij->j", vectors, laplacian @ vectors), 0), vectors
 
 

@@ -16,7 +16,7 @@ from skgraph.algorithms.work import Runner
 from skgraph.graph.values import Array
 
 
-def leading_subspace(operator: LinearOperator, k: int) -> Array:
+def leading_subspace(operator: LinearOperator, k: int, runner: Runner) -> Array:
     """The right singular vectors of the k largest singular values."""
     size = operator.shape[0]
     probe = np.random.default_rng(0).standard_normal(size)
@@ -27,7 +27,7 @@ def leading_subspace(operator: LinearOperator, k: int) -> Array:
         return np.linalg.svd(operator @ np.eye(size))[2][:k].T
     adjoint, known = operator.T, np.empty((0, size))
     product = sharpened(lambda x: adjoint @ (operator @ x / scale) / scale, known, k)
-    return largest_pairs(product, known, k)[1]
+    return largest_pairs(product, known, k, runner)[1]
 
 
 def katz_subspace(

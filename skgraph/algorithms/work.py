@@ -36,7 +36,7 @@ class Runner:
         """``function(*task)`` for each task, in order. They may run in other processes."""
         return (function(*task) for task in tasks)
 
-    def counting(self, items: Iterable[T], total: int, stage: str) -> Iterable[T]:
+    def counting(self, items: Iterable[T], total: int | None, stage: str) -> Iterable[T]:
         """The same items, perhaps with a progress bar."""
         return items
 

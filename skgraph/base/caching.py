@@ -1,7 +1,7 @@
-"""Keeping results on disk, under the fingerprint of their graph."""
+"""Keeping results: on disk under the fingerprint of their graph, or on an object."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from sklearn.utils.validation import check_memory
 
@@ -22,3 +22,16 @@ def cached(memory: Any, graph: Graph, key: tuple[Any, ...], compute: Callable[[]
 
 def _call(key: tuple[Any, ...], compute: Callable[[], T]) -> T:
     return compute()
+
+
+class computed_once(Generic[T]):
+    """`functools.cached_property`, which in Python 3.11 makes all instances wait for one lock."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self.compute = compute
+
+    def __get__(self, instance: Any, owner: Any = None) -> T:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value = vars(instance)[self.compute.__name__] = self.compute(instance)
+        return value

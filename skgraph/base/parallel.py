@@ -59,7 +59,7 @@ class EstimatorRunner(Runner):
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def counting(self, items: Iterable[T], total: int, stage: str) -> Iterable[T]:
+    def counting(self, items: Iterable[T], total: int | None, stage: str) -> Iterable[T]:
         if not (self.verbose and stage):
             return items
         from tqdm.auto import tqdm

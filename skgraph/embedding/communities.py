@@ -35,8 +35,8 @@ class SpectralCommunities(ClusterMixin, GraphBound):
 
     Parameters
     ----------
-    n_clusters : int, default=8
     graph : graph, optional
+    n_clusters : int, default=8
     regularization : float, default=1
         This many times the mean strength is added to every node's, so that chains of nodes that
         dangle from the graph do not become clusters. 0 is the classical method.
@@ -65,9 +65,9 @@ class SpectralCommunities(ClusterMixin, GraphBound):
 
     def __init__(
         self,
-        n_clusters: int = 8,
-        *,
         graph: Any = None,
+        *,
+        n_clusters: int = 8,
         regularization: float = 1,
         min_component_size: int | str = "auto",
         handle_unknown: str = "error",
@@ -102,6 +102,11 @@ class SpectralCommunities(ClusterMixin, GraphBound):
         if nodes.graph != self.graph_:
             raise other_graph_error(self, nodes.graph)
         return self._labels(nodes)
+
+    def _graph_parameter(self) -> Any:
+        if isinstance(self.graph, int):
+            raise TypeError(f"The first parameter is the graph. Write n_clusters={self.graph}.")
+        return self.graph
 
     def _nodes(self, X: Any, own_graph: Any) -> Nodes:
         return known_nodes(X, own_graph, self.handle_unknown)

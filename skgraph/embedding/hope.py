@@ -106,18 +106,17 @@ class HOPE(NodeEmbedding):
         return self._numbered(np.hstack([sources, targets]) if graph.directed else sources)
 
     def _factors(self, graph: Graph, rank: int) -> tuple[Array, Array, Array]:
+        runner = EstimatorRunner(self)
         if callable(self.similarity):
             operator = aslinearoperator(self.similarity(graph))
             size = graph.n_nodes
             if operator.shape != (size, size) or not np.isfinite(operator @ np.ones(size)).all():
                 raise ValueError(f"similarity must return a finite {size} × {size} matrix.")
-            return factors(operator, leading_subspace(operator, rank), rank)
-        parts = Ingredients(graph, self.katz_beta, self.damping, EstimatorRunner(self))
+            return factors(operator, leading_subspace(operator, rank, runner), rank)
+        parts = Ingredients(graph, self.katz_beta, self.damping, runner)
         operator = SIMILARITIES[self.similarity](parts)
         is_large = not is_dense_job(graph.n_nodes, 2 * rank)
         if self.similarity == "katz" and not graph.directed and is_large and parts.radius:
             constants = parts.radius, parts.katz_constants[0]
-            return factors(
-                operator, katz_subspace(parts.weights, *constants, rank, parts.runner), rank
-            )
-        return factors(operator, leading_subspace(operator, rank), rank)
+            return factors(operator, katz_subspace(parts.weights, *constants, rank, runner), rank)
+        return factors(operator, leading_subspace(operator, rank, runner), rank)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from skgraph.algorithms.perron import spectral_radius
 from skgraph.algorithms.products import Matrix
 from skgraph.algorithms.spectra import inverse
 from skgraph.algorithms.work import Runner
+from skgraph.base.caching import computed_once
 from skgraph.base.parameters import katz_constants
 from skgraph.graph import Graph
 from skgraph.graph.facts import links
@@ -44,23 +45,23 @@ class Ingredients:
             matrix.T.__matmul__,
         )
 
-    @cached_property
+    @computed_once
     def weights(self) -> sparse.csr_array:
         return checked_adjacency(self.graph)
 
-    @cached_property
+    @computed_once
     def adjacency(self) -> LinearOperator:
         return self._operator(self.weights)
 
-    @cached_property
+    @computed_once
     def radius(self) -> float:
         return spectral_radius(self._threaded(self.weights)) if self.weights.nnz else 0.0
 
-    @cached_property
+    @computed_once
     def katz_constants(self) -> tuple[float, float]:
         return katz_constants(self.katz_beta, self.radius, store_of(self.graph).weights())
 
-    @cached_property
+    @computed_once
     def links(self) -> sparse.csr_array:
         return links(store_of(self.graph))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +12,7 @@ from skgraph.algorithms.pair_distances import pair_distances
 from skgraph.algorithms.pair_walks import walk_sums_between
 from skgraph.algorithms.walk_sums import walk_sum
 from skgraph.algorithms.work import Runner
+from skgraph.base.caching import computed_once
 from skgraph.graph.store import Store
 from skgraph.graph.structure import row_sums, simplified, undirected_simple
 from skgraph.graph.values import Array
@@ -35,20 +35,20 @@ class PairScores:
     def symmetric(self) -> bool:
         return not self.store.directed[0]
 
-    @cached_property
+    @computed_once
     def out(self) -> Csr:
         return Csr.of_store(simplified(self.store))
 
-    @cached_property
+    @computed_once
     def into(self) -> Csr:
         return self.out if self.symmetric else self.out.reversed()
 
-    @cached_property
+    @computed_once
     def degrees(self) -> tuple[Array, Array]:
         leaving, arriving = (graph.degrees().astype(float) for graph in (self.out, self.into))
         return leaving.take(self.u), arriving.take(self.v)
 
-    @cached_property
+    @computed_once
     def shared(self) -> Array:
         degrees = None
         if self.weighs_neighbors:
@@ -59,11 +59,11 @@ class PairScores:
             )
         return shared_neighbors(self.out, self.into, self.u, self.v, degrees, self.runner)
 
-    @cached_property
+    @computed_once
     def weights(self) -> Array:
         return self.store.weights()
 
-    @cached_property
+    @computed_once
     def strengths(self) -> tuple[Array, Array]:
         """The adjacency matrix's row and column sums."""
         rows = row_sums(self.store, self.weights)
@@ -74,7 +74,7 @@ class PairScores:
     def matrix(self, entries: Array) -> sparse.csr_array:
         return Csr.of_store(self.store).matrix(entries)
 
-    @cached_property
+    @computed_once
     def katz(self) -> Array:
         return walk_sums_between(
             self.matrix(self.beta * self.weights), self.u, self.v, self.symmetric, self.runner

@@ -1,6 +1,5 @@
 """The local and egonet features that ReFeX starts from. Each is defined on every graph."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from skgraph.algorithms.egonets import weight_between_neighbors
 from skgraph.algorithms.products import Matrix
 from skgraph.algorithms.triangles import triangles_at_nodes
 from skgraph.algorithms.work import Runner
+from skgraph.base.caching import computed_once
 from skgraph.graph import Graph
 from skgraph.graph.requirements import checked_adjacency
 from skgraph.graph.stored import store_of
@@ -73,17 +73,17 @@ class Egonets:
         source, flow = (PLAIN | DIRECTED | WEIGHTED | DIRECTED_WEIGHTED)[name]
         return getattr(self, source)[flow]
 
-    @cached_property
+    @computed_once
     def edges(self) -> Flows:
         degrees = self.neighbors.graph.degrees().astype(np.float64)
         among = triangles_at_nodes(self.neighbors.graph, self.runner).astype(np.float64)
         return self._flows(degrees, degrees, degrees + among, among, 2)
 
-    @cached_property
+    @computed_once
     def arcs(self) -> Flows:
         return self._weighted(Csr.of_store(simplified(store_of(self.graph))).matrix().astype(float))
 
-    @cached_property
+    @computed_once
     def weights(self) -> Flows:
         matrix = checked_adjacency(self.graph)
         return self._weighted(matrix - sparse.diags_array(matrix.diagonal(), shape=matrix.shape))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from skgraph.algorithms.products import Matrix
 from skgraph.algorithms.triangles import triangles_at_nodes
 from skgraph.algorithms.walk_sums import katz, pagerank
 from skgraph.algorithms.work import Runner
+from skgraph.base.caching import computed_once
 from skgraph.base.parameters import check_attenuation
 from skgraph.graph.facts import component_labels
 from skgraph.graph.requirements import checked_lengths, checked_weights
@@ -48,39 +48,39 @@ class Measures:
     def directed(self) -> bool:
         return bool(self.store.directed[0])
 
-    @cached_property
+    @computed_once
     def simple(self) -> Store:
         return simplified(self.store.with_columns({}, {}))
 
-    @cached_property
+    @computed_once
     def undirected(self) -> Csr:
         return Csr.of_store(undirected_simple(self.simple))
 
-    @cached_property
+    @computed_once
     def both_ways(self) -> Csr:
         """The simple graph's neighbours in either direction, mutual ones twice."""
         return Csr.of_store(both_ways(self.simple)) if self.directed else self.undirected
 
-    @cached_property
+    @computed_once
     def weights(self) -> Array | None:
         return checked_weights(self.store, the_graph)
 
-    @cached_property
+    @computed_once
     def incoming(self) -> Matrix:
         """The transposed adjacency matrix."""
         arcs = {} if self.weights is None else {"weight": self.weights}
         store = reversed_arcs(self.store.with_columns({}, arcs))
         return Matrix(Csr.of_store(store), store.arcs.get("weight"), not self.directed, self.runner)
 
-    @cached_property
+    @computed_once
     def components(self) -> Array:
         return component_labels(self.simple)
 
-    @cached_property
+    @computed_once
     def triangles(self) -> Array:
         return triangles_at_nodes(self.undirected, self.runner)
 
-    @cached_property
+    @computed_once
     def paths(self) -> dict[str, Array]:
         store, lengths = self.simple, None
         if self.distance != "hops":

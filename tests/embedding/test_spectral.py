@@ -86,7 +86,7 @@ def test_communities_are_recovered_beside_litter():
     nx.add_path(planted, [0, *range(450, 456)])
     others = nx.gnm_random_graph(80, 900, seed=1), nx.empty_graph(9), nx.path_graph(4)
     graph = nx.disjoint_union_all([planted, *others])
-    labels = SpectralCommunities(4, random_state=0).fit_predict(graph)
+    labels = SpectralCommunities(n_clusters=4, random_state=0).fit_predict(graph)
     blocks = [planted.nodes[node].get("block") for node in planted][:450]
     assert adjusted_rand_score(blocks, labels[:450]) > 0.98
     assert set(labels[456:-13]) == {3}
@@ -94,7 +94,7 @@ def test_communities_are_recovered_beside_litter():
 
 
 def test_communities_take_ids_and_refuse_the_impossible():
-    model = SpectralCommunities(2, graph=nx.barbell_graph(5, 0), random_state=0)
+    model = SpectralCommunities(n_clusters=2, graph=nx.barbell_graph(5, 0), random_state=0)
     assert model.fit_predict([9, 0, 1]).tolist() == [1, 0, 0]
     assert clone(model).set_params(handle_unknown="zero").fit().predict([8, "zed"]).tolist() == [
         1,

@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import _safe_indexing  # documented as public, despite its name
 from sklearn.utils.validation import check_is_fitted
 
-from skgraph.base.graph_input import GraphTransformer, as_store
+from skgraph.base.graph_input import GraphEstimator, GraphTransformer, as_store
 from skgraph.base.parameters import check_option, check_real
 from skgraph.base.wrapped import end_step
 from skgraph.datasets import SmilesToGraphs
@@ -163,7 +163,7 @@ def _select(X: Any, kernel: Any, columns: Any) -> Any:
             f"To select the columns {columns!r}, X must be a dataframe or a 2-d array."
         )
     is_one = isinstance(columns, str | int | np.integer)
-    wants_table = not isinstance(end_step(kernel, 0), GraphTransformer)
+    wants_table = not isinstance(end_step(kernel, 0), GraphEstimator)
     return _safe_indexing(X, [columns] if is_one and wants_table else columns, axis=1)
 
 

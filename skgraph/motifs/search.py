@@ -7,10 +7,11 @@ from skgraph.algorithms.motifs.catalog import motifs
 from skgraph.algorithms.motifs.census import census_cost
 from skgraph.algorithms.motifs.instances import list_instances
 from skgraph.algorithms.motifs.nulls import motif_counts
+from skgraph.algorithms.motifs.skeleton import Skeleton
 from skgraph.base.limits import require_memory
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_integer
-from skgraph.graph import as_graph
+from skgraph.graph import Graph, as_graph
 from skgraph.graph.stored import store_of
 from skgraph.graph.values import Array
 from skgraph.motifs.inputs import check_size, skeleton_of
@@ -27,9 +28,19 @@ def count_motifs(
     {'path3': 2, 'triangle': 1}
     """
     graph = as_graph(graph)
+    return _counts(graph, skeleton_of(store_of(graph)), size, max_hours, n_jobs)
+
+
+def _counts(
+    graph: Graph,
+    skeleton: Skeleton,
+    size: int,
+    max_hours: float | None = 1,
+    n_jobs: int | None = None,
+) -> dict[str, int]:
     check_size(size, graph.directed, store_of(graph))
     options = SimpleNamespace(n_jobs=n_jobs, verbose=0, max_hours=max_hours)
-    skeleton, runner = skeleton_of(store_of(graph)), EstimatorRunner(options)
+    runner = EstimatorRunner(options)
     if graph.directed:
         runner.announce(census_cost(skeleton.graph, size), "Counting the motifs", "Lower size")
     counts = motif_counts([skeleton], int(size), graph.directed, runner)[0]
@@ -72,10 +83,10 @@ def motif_instances(graph: Any, motif: str, *, limit: int | None = None) -> Arra
         kind = "a directed" if graph.directed else "an undirected"
         raise ValueError(f"{motif!r} is not a motif of {kind} graph. Among those are {names}.")
     size, chosen = known[motif]
-    count = count_motifs(graph, size)[chosen.name]
+    skeleton = skeleton_of(store_of(graph))
+    count = _counts(graph, skeleton, size)[chosen.name]
     if limit is not None:
         check_integer(limit, "limit", 0)
         count = min(count, int(limit))
     require_memory(24 * size * count, f"A list of {count:,} instances", "Pass limit=.")
-    skeleton = skeleton_of(store_of(graph))
     return graph.node_ids[list_instances(skeleton, chosen.edges, graph.directed, count)]

@@ -31,29 +31,29 @@ class Flows(NamedTuple):
 
 # name: (which edges, which of their flows)
 PLAIN = {
-    "degree": ("edges", 0),
-    "ego_edges": ("edges", 2),
-    "ego_boundary": ("edges", 3),
-    "triangles": ("edges", 5),
+    "degree": ("edges", "leaving"),
+    "ego_edges": ("edges", "inside"),
+    "ego_boundary": ("edges", "ego_leaving"),
+    "triangles": ("edges", "among"),
 }
 DIRECTED = {
-    "out_degree": ("arcs", 0),
-    "in_degree": ("arcs", 1),
-    "ego_arcs": ("arcs", 2),
-    "ego_out": ("arcs", 3),
-    "ego_in": ("arcs", 4),
+    "out_degree": ("arcs", "leaving"),
+    "in_degree": ("arcs", "arriving"),
+    "ego_arcs": ("arcs", "inside"),
+    "ego_out": ("arcs", "ego_leaving"),
+    "ego_in": ("arcs", "ego_arriving"),
 }
 WEIGHTED = {
-    "strength": ("weights", 0),
-    "ego_weight": ("weights", 2),
-    "ego_boundary_weight": ("weights", 3),
+    "strength": ("weights", "leaving"),
+    "ego_weight": ("weights", "inside"),
+    "ego_boundary_weight": ("weights", "ego_leaving"),
 }
 DIRECTED_WEIGHTED = {
-    "out_strength": ("weights", 0),
-    "in_strength": ("weights", 1),
-    "ego_weight": ("weights", 2),
-    "ego_out_weight": ("weights", 3),
-    "ego_in_weight": ("weights", 4),
+    "out_strength": ("weights", "leaving"),
+    "in_strength": ("weights", "arriving"),
+    "ego_weight": ("weights", "inside"),
+    "ego_out_weight": ("weights", "ego_leaving"),
+    "ego_in_weight": ("weights", "ego_arriving"),
 }
 
 
@@ -71,7 +71,7 @@ class Egonets:
 
     def feature(self, name: str) -> Array:
         source, flow = (PLAIN | DIRECTED | WEIGHTED | DIRECTED_WEIGHTED)[name]
-        return getattr(self, source)[flow]
+        return getattr(getattr(self, source), flow)
 
     @computed_once
     def edges(self) -> Flows:

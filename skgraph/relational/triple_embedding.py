@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
+from sklearn.base import TransformerMixin
 from sklearn.utils import Bunch
 from sklearn.utils.validation import check_is_fitted
 
 from skgraph.algorithms.triples import MODELS, Answers, Training, Vectors, both_directions
 from skgraph.algorithms.work import blas_threads, even_ranges
-from skgraph.base.graph_input import GraphTransformer
+from skgraph.base.graph_input import GraphEstimator
 from skgraph.base.limits import require_memory
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import (
@@ -28,7 +29,7 @@ from skgraph.relational.vocabulary import codes_in
 _BLOCK = 2**23  # scores at a time
 
 
-class TripleEmbedding(GraphTransformer):
+class TripleEmbedding(TransformerMixin, GraphEstimator):
     """Vectors for entities and relations, to score (head, relation, tail) triples.
 
     `X` is such rows, a dataframe of three columns, or a graph whose edge labels are the relations.

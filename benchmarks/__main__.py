@@ -14,6 +14,7 @@ from benchmarks import (
     roles,
     sampling,
     scale,
+    shapes,
     triples,
 )
 from benchmarks.runner import HEADER
@@ -23,7 +24,7 @@ from devtools.data import NoDataError
 def main():
     words = [word.lower() for word in sys.argv[1:]]
     modules = kernels, nodes, links, embeddings, roles, motifs, triples, reading
-    modules += interfaces, first_call, scale, sampling
+    modules += interfaces, first_call, shapes, scale, sampling
     rows = [row for module in modules for row in module.ROWS]
     chosen = [row for row in rows if all(word in row.name.lower() for word in words)]
     if not chosen:

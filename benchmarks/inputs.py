@@ -19,7 +19,8 @@ def _scale_free(n, edges_per_node):
 
 
 def _grid(n):
-    cells = np.arange(n).reshape(round(n**0.5), -1)
+    side = round(n**0.5)
+    cells = np.arange(side * side).reshape(side, side)
     across, down = (np.stack([c[:, :-1], c[:, 1:]], -1).reshape(-1, 2) for c in (cells, cells.T))
     return np.vstack([across, down])
 
@@ -30,10 +31,25 @@ def _roads(n):
     return rng.permutation(n)[edges[rng.random(len(edges)) < 0.65]]
 
 
+def _attached(n, n_edges, choose):
+    """Each node but the first has ``n_edges`` edges, to the nodes that ``choose`` gives."""
+    nodes = np.tile(np.arange(1, n), n_edges)
+    return np.column_stack([nodes, choose(nodes, np.random.default_rng(0).integers)])
+
+
 GENERATORS = {
     "scale-free": lambda n: _scale_free(n, 10 if n >= 100_000 else 5),
     "grid": _grid,
     "roads": _roads,
+    "hubs": lambda n: _attached(n, 2, lambda nodes, below: below(np.minimum(nodes, 3))),
+    "path": lambda n: _attached(n, 1, lambda nodes, below: nodes - 1),
+    "tree": lambda n: _attached(n, 1, lambda nodes, below: below(nodes)),
+    "components": lambda n: _attached(
+        n, 2, lambda nodes, below: nodes & ~7 | below(8, size=len(nodes))
+    ),
+    "dense": lambda n: np.random.default_rng(0).integers(int((20 * n) ** 0.5), size=(5 * n, 2)),
+    "acyclic": lambda n: _attached(n, 3, lambda nodes, below: below(nodes)),
+    "weighted": lambda n: _attached(n, 5, lambda nodes, below: below(n, size=len(nodes))),
 }
 
 
@@ -51,8 +67,12 @@ def graph_named(name):
         stored.parent.mkdir(exist_ok=True)
         np.save(stored, generated_edges(name))
     edges = np.load(stored)
-    graph = Graph.from_edges(edges, nodes=range(edges.max() + 1))
-    return giant_component(graph) if name.startswith("roads") else graph
+    kind, options = name.split()[0], {}
+    if kind == "weighted":
+        options = {"weight": np.random.default_rng(0).lognormal(size=len(edges)), "repeats": "sum"}
+    directed = kind in ("acyclic", "weighted")
+    graph = Graph.from_edges(edges, nodes=range(edges.max() + 1), directed=directed, **options)
+    return giant_component(graph) if kind == "roads" else graph
 
 
 def edge_positions(graph):

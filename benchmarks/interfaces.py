@@ -1,44 +1,29 @@
 """Every estimator through every way in, beside its own time on a ready `Graph`: the floor."""
 
-import time
 from dataclasses import dataclass
 from functools import partial
-from tempfile import TemporaryDirectory
 
 import networkx as nx
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 import skgraph as sg
 from benchmarks import catalog
-from benchmarks.runner import table_row
+from benchmarks.runner import least_time, table_row
 from devtools.data import network, tu
-from skgraph.model_selection import sample_pairs, split_edges
+from skgraph.model_selection import sample_pairs
 
 COLUMNS = "floor", "networkx", "scipy", "dataframe, text ids", "transform", "one row", "search"
 
 
-def seconds(call):
-    call()  # compiles
-    times = []
-    while len(times) < 5 and sum(times) < 0.3:
-        start = time.perf_counter()
-        call()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
 def search(estimator, X):
-    """Three folds and three values of alpha, with the estimator's own `memory` if it has one."""
-    with TemporaryDirectory() as folder:
-        caches = {name: folder for name in estimator.get_params() if name.endswith("memory")}
-        pipeline = make_pipeline(clone(estimator).set_params(**caches), RidgeClassifier())
-        grid = GridSearchCV(pipeline, {"ridgeclassifier__alpha": [0.1, 1, 10]}, cv=3)
-        grid.fit(X, np.arange(len(X)) % 2)
+    """Three folds and three values of alpha."""
+    pipeline = make_pipeline(catalog.new(estimator), RidgeClassifier())
+    grid = GridSearchCV(pipeline, {"ridgeclassifier__alpha": [0.1, 1, 10]}, cv=3)
+    grid.fit(X, np.arange(len(X)) % 2)
 
 
 def later_calls(estimator, X):
@@ -55,7 +40,7 @@ def calls_on_graphs(estimator):
     as_networkx, matrices = [g.to_networkx() for g in graphs], [g.adjacency for g in graphs]
     named = pd.DataFrame({"graph": [nx.relabel_nodes(g, str) for g in as_networkx]})
     fits = [lambda X=X: estimator.fit_transform(X) for X in (graphs, as_networkx, matrices, named)]
-    return [*fits, *later_calls(clone(estimator), graphs)]
+    return [*fits, *later_calls(catalog.new(estimator), graphs)]
 
 
 def forms_of(graph):
@@ -70,11 +55,11 @@ def calls_on_one_graph(estimator, samples):
     X = samples(graph)
     forms = zip(forms_of(graph), (X, X, X, X.astype(str)))
     fits = [lambda g=g, X=X: estimator.set_params(graph=g()).fit_transform(X) for g, X in forms]
-    return [*fits, *later_calls(clone(estimator).set_params(graph=graph), X)]
+    return [*fits, *later_calls(catalog.new(estimator).set_params(graph=graph), X)]
 
 
 def timed_row(name, calls):
-    cells = (f"{column} {1000 * seconds(call):,.1f}" for column, call in zip(COLUMNS, calls))
+    cells = (f"{column} {1000 * least_time(call):,.1f}" for column, call in zip(COLUMNS, calls))
     return table_row(f"{name}, ms", *cells)
 
 
@@ -93,7 +78,7 @@ class InterfaceRow:
         return f"Interfaces: {type(self.estimator).__name__}"
 
     def run(self):
-        estimator = clone(self.estimator)
+        estimator = catalog.new(self.estimator)
         calls = (
             calls_on_one_graph(estimator, self.samples)
             if self.samples
@@ -118,27 +103,8 @@ class FunctionRow:
         return timed_row(self.name, calls)
 
 
-FUNCTIONS = {
-    "SpectralCommunities": sg.SpectralCommunities(**catalog.JOBS).fit_predict,
-    "recommend_links": partial(sg.recommend_links, scorer="adamic_adar"),
-    "motif_instances": partial(sg.motif_instances, motif="triangle"),
-    **{f.__name__: partial(f, **catalog.JOBS) for f in (sg.random_walks, sg.motif_significance)},
-    **{
-        function.__name__: function
-        for function in (
-            sample_pairs,
-            split_edges,
-            sg.count_motifs,
-            sg.switch_edges,
-            sg.configuration_model,
-            sg.laplacian,
-            sg.connected_components,
-            sg.giant_component,
-        )
-    },
-}
 ROWS = [
-    *(FunctionRow(*item) for item in FUNCTIONS.items()),
+    *(FunctionRow(*item) for item in catalog.FUNCTIONS.items()),
     *map(InterfaceRow, catalog.OF_GRAPHS),
     *(InterfaceRow(e, lambda graph: graph.node_ids) for e in catalog.OF_NODES),
     *(InterfaceRow(e, non_edges) for e in catalog.OF_PAIRS),

@@ -79,9 +79,13 @@ class Row:
         )
 
 
+def own_process():
+    return multiprocessing.get_context("forkserver").Pool(1)
+
+
 class Side:
     def __init__(self, prepare):
-        self.prepare, self.pool = prepare, multiprocessing.get_context("forkserver").Pool(1)
+        self.prepare, self.pool = prepare, own_process()
 
     def __enter__(self):
         return self
@@ -127,6 +131,14 @@ def _first_call(side, send_result):
     elapsed, result = _timed(call)
     memory = max(while_preparing, _peak()), _peak() - before
     return elapsed, memory, result if send_result else None
+
+
+def least_time(call):
+    """Of a few calls, since the first may compile. A very slow one stands alone."""
+    times = [_timed(call)[0]]
+    while len(times) < 6 and times[0] < 6 and sum(times[1:]) < 0.3:
+        times.append(_timed(call)[0])
+    return min(times)
 
 
 def _median_time(side):

@@ -8,6 +8,15 @@ key_numba_cache()
 os.environ["MPLBACKEND"] = "agg"
 
 
+@pytest.fixture(autouse=True)
+def shelf(monkeypatch):
+    """With no room, so that a test which compares two clones compares two computations."""
+    from skgraph.base.shelf import Shelf
+
+    monkeypatch.setattr("skgraph.base.reuse.SHELF", shelf := Shelf(0))
+    return shelf
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call():
     from devtools.data import NoDataError

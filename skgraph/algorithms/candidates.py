@@ -53,8 +53,7 @@ class PairSpace:
     def taken(self, u: Array, v: Array) -> Array:
         """The sorted numbers of these arcs, and of each node with itself."""
         nodes = np.arange(len(self.sizes))
-        numbers = np.sort(self.numbers(np.append(u, nodes), np.append(v, nodes)))
-        return numbers[np.diff(numbers, prepend=-1) > 0]
+        return _distinct(self.numbers(np.append(u, nodes), np.append(v, nodes)))
 
     def draw(self, size: int, taken: Array, rng: np.random.Generator) -> Array:
         """Distinct numbers outside `taken`, uniformly; all that there are, if those are fewer."""
@@ -67,11 +66,17 @@ class PairSpace:
         for start, stop in balanced_ranges(self.sizes[nodes], BLOCK):
             yield ranges(self.offsets[nodes[start:stop]], self.sizes[nodes[start:stop]])
 
-    def near_blocks(self, nodes: Array, within: Store) -> Iterator[Array]:
-        """Likewise, those that a path of two steps joins in `within`, or of three across sides."""
+    def near_blocks(
+        self, nodes: Array, within: Store, n_first: Array | None = None
+    ) -> Iterator[Array]:
+        """Likewise, those that a path of two steps joins in `within`, or of three across sides.
+
+        `n_first` adds that many of the first pairs of each of these nodes.
+        """
+        n_first = np.minimum(0 if n_first is None else n_first, self.sizes[nodes])
         step = links(within if self.sides is None else undirected_simple(within))
         degrees = np.diff(step.indptr)
-        for start, stop in balanced_ranges(self.near_sizes(step)[nodes], BLOCK):
+        for start, stop in balanced_ranges(self.near_sizes(step)[nodes] + n_first, BLOCK):
             block = nodes[start:stop]
             reach = step[block] @ step
             if self.sides is not None:
@@ -81,12 +86,18 @@ class PairSpace:
                 reach = reach @ step - edges
             rows, columns = reach.nonzero()
             numbers = self.numbers(block[rows], columns)
-            yield np.sort(numbers[numbers >= 0])
+            yield _distinct(np.append(numbers, ranges(self.offsets[block], n_first[start:stop])))
 
     def near_sizes(self, step: sparse.csr_array) -> Array:
         """A bound on the nodes near each node."""
         walks = step @ step.sum(axis=1)
         return np.minimum(walks if self.sides is None else step @ walks, len(walks))
+
+
+def _distinct(numbers: Array) -> Array:
+    """Sorted, and without −1."""
+    numbers = np.sort(numbers)
+    return numbers[np.diff(numbers, prepend=-1) > 0]
 
 
 def among(numbers: Array, ordered: Array) -> Array:

@@ -5,6 +5,7 @@ from scipy import sparse
 
 from skgraph.algorithms.bags import vocabulary_of
 from skgraph.algorithms.compiled import compiled
+from skgraph.algorithms.scaling import inverse
 from skgraph.algorithms.work import BATCH_COST, even_ranges
 from skgraph.graph.values import Array
 
@@ -24,7 +25,7 @@ def squared_norms(indptr: Array, values: Array) -> Array:
 
 def inverse_norms(squares: Array) -> Array:
     """What cosine normalisation multiplies each row by; 0 for a row of zeros."""
-    return np.divide(1, np.sqrt(squares), out=np.zeros(len(squares)), where=squares > 0)
+    return inverse(np.sqrt(squares))
 
 
 class GramProduct:

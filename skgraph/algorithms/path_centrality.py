@@ -16,6 +16,7 @@ from skgraph.algorithms.path_sums import (
     length_sums,
     path_sums,
 )
+from skgraph.algorithms.scaling import ratio
 from skgraph.algorithms.work import BATCH_COST, Runner, balanced_ranges
 from skgraph.graph.store import offsets_of
 from skgraph.graph.values import Array
@@ -66,7 +67,7 @@ def path_centralities(
     sums[order] = sum(runner.map(add, tasks, "shortest paths")) * scale[order, None]
     reach, distance = sums[:, REACH], sums[:, DISTANCE] * (n_nodes - 1)
     result = {
-        "closeness": np.divide(reach**2, distance, out=np.zeros(n_nodes), where=distance > 0),
+        "closeness": ratio(reach**2, distance),
         "harmonic": sums[:, INVERSE].copy(),
     }
     if betweenness:

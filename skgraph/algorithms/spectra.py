@@ -9,6 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from skgraph.algorithms.eigenpairs import ABOVE_RADIUS, fixed_signs, lowest_pairs
 from skgraph.algorithms.perron import spectral_radius
 from skgraph.algorithms.products import Matrix
+from skgraph.algorithms.scaling import inverse, scaled
 from skgraph.algorithms.work import Runner
 from skgraph.graph.values import Array
 
@@ -22,16 +23,6 @@ class Spectrum(NamedTuple):
     nodes: Array
     values: Array
     vectors: Array
-
-
-def inverse(values: Array) -> Array:
-    """With 0 for 1 / 0."""
-    return np.divide(1, values, out=np.zeros(len(values)), where=values > 0)
-
-
-def scaled(matrix: sparse.csr_array, rows: Array, columns: Array) -> sparse.csr_array:
-    factors = np.repeat(rows, np.diff(matrix.indptr)) * columns[matrix.indices]
-    return sparse.csr_array((matrix.data * factors, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def large_components(matrix: sparse.csr_array, min_size: int | None, limit: int) -> list[Array]:

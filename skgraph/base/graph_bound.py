@@ -20,11 +20,11 @@ class GraphBound(GraphEstimator):
     graph_: Graph
     graph_source_: Any  # the parameter that `graph_` was converted from, if any
 
-    def __sklearn_clone__(self) -> Self:
+    def _plain_clone(self) -> Self:
         # We never change the graph, and copying a networkx one costs more than most features.
         bare = copy(self)
         bare.graph = None
-        twin = super(GraphBound, bare).__sklearn_clone__()
+        twin = super(GraphBound, bare)._plain_clone()
         twin.graph = self.graph
         return twin
 

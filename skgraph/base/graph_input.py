@@ -1,13 +1,16 @@
 """`X` for estimators whose samples are graphs, and the labels that they read from it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
+from skgraph.algorithms.content import graph_hashes
 from skgraph.algorithms.hashing import mix_array
+from skgraph.base.reuse import ClonesShareWork, Key, reused_rows
 from skgraph.graph import GraphCollection
 from skgraph.graph.labels import encode_labels
 from skgraph.graph.requirements import has_edge_labels, has_node_labels
@@ -19,7 +22,7 @@ from skgraph.graph.values import Array
 INITIAL_LABELS = ("auto", "uniform", "degree")
 
 
-class GraphEstimator(BaseEstimator):
+class GraphEstimator(ClonesShareWork):
     """An estimator whose input is not a table of numbers."""
 
     def __sklearn_tags__(self) -> Tags:
@@ -29,14 +32,29 @@ class GraphEstimator(BaseEstimator):
 
 
 class GraphTransformer(TransformerMixin, GraphEstimator):
-    pass
+    """A transformer whose samples are graphs."""
+
+
+def as_collection(X: Any) -> GraphCollection:
+    return X if isinstance(X, GraphCollection) else GraphCollection(X)
 
 
 def as_store(X: Any, *, fitting: bool = False) -> Store:
-    store = store_of(X if isinstance(X, GraphCollection) else GraphCollection(X))
+    store = store_of(as_collection(X))
     if fitting and not store.n_graphs:
         raise ValueError("X has no graphs: fitting needs at least one.")
     return store
+
+
+def rows_of_graphs(
+    estimator: GraphEstimator, key: Key, store: Store, compute: Callable[[Store], Array]
+) -> Array:
+    """For rows that depend only on `key` and on what `graph_hashes` reads of their own graph."""
+
+    def compute_some(rows: Array) -> Array:
+        return compute(store if len(rows) == store.n_graphs else store.take(rows))
+
+    return reused_rows(estimator, key, store.n_graphs, lambda: graph_hashes(store), compute_some)
 
 
 def read_labels(

@@ -16,6 +16,7 @@ from skgraph.base.graph_input import INITIAL_LABELS, GraphTransformer, as_store,
 from skgraph.base.limits import allocate_matrix
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_flag, check_integer, check_option
+from skgraph.base.reuse import digest_of, reused, settings, shares_work
 from skgraph.graph.store import Store, offsets_of
 from skgraph.graph.values import Array, object_array
 
@@ -59,8 +60,7 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
         counts = self._fit(store)
         if out is None:
             return self._features(counts, squared_norms(counts.indptr, counts.data))
-        del counts
-        return self._compare(None, out)
+        return self._reused(None, lambda: self._compare(None, out))
 
     def transform(self, X: Any) -> Any:
         """The (n, n_train) kernel between `X` and the training graphs, or the features of `X`."""
@@ -68,8 +68,8 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
         store, out = self._start(X, self._n_outputs())
         store = self._read_new(store)
         if out is None:
-            return self._features(*self._counts(self._bags(store)))
-        return self._compare(store, out)
+            return self._reused(store, lambda: self._features(*self._counts(self._bags(store))))
+        return self._reused(store, lambda: self._compare(store, out))
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """One name a column: a training graph's position, or a feature's hash."""
@@ -128,12 +128,23 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
 
     def _fit(self, store: Store) -> Any:
         store, learned = self._read(store, fitting=True)
-        counts = self._learn(store, learned)
+        key = *settings(self), learned["labelled_"], learned.get("labels_"), store
+
+        def learn() -> tuple[Any, dict[str, Any]]:
+            counts = self._learn(store, learned)
+            return counts if self.output == "features" else None, learned
+
+        counts, learned = reused(self, key, learn)
+        if shares_work(self):
+            learned["_fit_digest"] = digest_of(key)
         # Set together and last, so that an interrupted fit leaves the earlier one whole.
         for name in ("vocabulary_", "train_counts_", "train_squares_"):
             self.__dict__.pop(name, None)
         self.__dict__.update(learned)
         return counts
+
+    def _reused(self, store: Store | None, compute: Callable[[], Any]) -> Any:
+        return reused(self, (self._fit_digest, *settings(self), store), compute)
 
     def _learn(self, store: Store, learned: dict[str, Any]) -> sparse.csr_array | None:
         """Add the fitted attributes to `learned`, and return the count matrix."""

@@ -50,7 +50,7 @@ class NodeTransformer(BoundTransformer, metaclass=ABCMeta):
         self._fit(X)
         return self
 
-    def fit_transform(self, X: Any = None, y: Any = None) -> Array:
+    def fit_transform(self, X: Any, y: Any = None) -> Array:
         """`fit`, and one row for each node of `X`."""
         return self._rows(self._fit(X), self.features_)
 

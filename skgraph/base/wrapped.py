@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
+from skgraph.base.reuse import clone_part
 from skgraph.graph import Graph
 from skgraph.graph.values import Array
 from skgraph.graph.views import Nodes
@@ -40,7 +40,7 @@ class WrapsNodeTransformer:
 
     def _fit_nodes(self, graph: Graph) -> list[str]:
         """Returns the names of the columns."""
-        self.node_transformer_ = clone(self.node_transformer)
+        self.node_transformer_ = clone_part(self, self.node_transformer)
         width = self.node_transformer_.fit_transform(Nodes(graph)).shape[1]
         return column_names(self.node_transformer_, width)
 

@@ -4,16 +4,21 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
+from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
-from skgraph.base.graph_input import GraphTransformer
+from skgraph.base.graph_input import GraphEstimator
 from skgraph.base.parameters import check_flag
+from skgraph.base.reuse import reused_rows
 from skgraph.graph import GraphCollection
 from skgraph.graph.collection import single_column
+from skgraph.graph.concatenation import concatenate
+from skgraph.graph.labels import Categories
+from skgraph.graph.stored import store_of
 from skgraph.graph.values import Array, object_array, show
 
 
-class SmilesToGraphs(GraphTransformer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+class SmilesToGraphs(TransformerMixin, GraphEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Parse SMILES with RDKit, as the first step of a pipeline. It learns nothing.
 
     Element and charge label the atoms, and bond type the edges. Node i is RDKit's atom i.
@@ -36,11 +41,22 @@ class SmilesToGraphs(GraphTransformer, auto_wrap_output_keys=None):  # type: ign
     def transform(self, X: Any) -> GraphCollection:
         """A `GraphCollection` with one graph a string. One error lists every unreadable row."""
         check_flag(self.add_hydrogens, "add_hydrogens")
+        texts = list(_strings(X))
+        return reused_rows(
+            self,
+            (self.add_hydrogens,),
+            len(texts),
+            lambda: Categories(tuple(map(repr, texts))).hashes,
+            lambda rows: self._graphs(texts, rows),
+            lambda parts: GraphCollection._of(concatenate(list(map(store_of, parts)))),
+        )
+
+    def _graphs(self, texts: list[Any], rows: Array) -> GraphCollection:
         failures = []
 
         def molecules() -> Iterator[Any]:
-            for row, text in enumerate(_strings(X)):
-                molecule, problem = _parse(text)
+            for row in rows.tolist():
+                molecule, problem = _parse(text := texts[row])
                 if problem:
                     failures.append(f"  X[{row}] = {show(text)}: {problem}")
                 elif not failures:

@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 from skgraph.datasets.numbers import read_numbers
 from skgraph.datasets.table_layout import NUMBER, WHITESPACE
 from skgraph.datasets.text_file import SAMPLE, TextFile
+from skgraph.graph.lazy import computed_once
 from skgraph.graph.values import Array, first_true
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
@@ -29,7 +29,7 @@ class TextTable(TextFile):
         separator = r"\s+" if self.layout.separator == WHITESPACE else self.layout.separator
         return pd.read_csv(file, sep=separator, header=None, na_filter=False, **options)
 
-    @cached_property
+    @computed_once
     def _typed(self) -> dict[int, Any]:
         """The fast way: the columns that pandas reads as all numbers or all text, by itself.
 
@@ -73,7 +73,7 @@ class TextTable(TextFile):
         found = self._typed.get(column)
         return found if found is not None and found.dtype.kind in kinds else None
 
-    @cached_property
+    @computed_once
     def _text(self) -> Any:
         """Without empty rows, and indexed by line. A spare column catches long rows."""
         first, separator = self.layout.first_line, self.layout.separator.encode()

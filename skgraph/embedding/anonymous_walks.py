@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 from skgraph.algorithms import anonymous_walks
 from skgraph.algorithms.walker import Walker
 from skgraph.algorithms.work import balanced_ranges
-from skgraph.base.graph_input import GraphTransformer, as_store
+from skgraph.base.graph_input import GraphTransformer, as_collection, as_store, rows_of_graphs
 from skgraph.base.limits import allocate_matrix
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_integer, check_positive, seed_from
@@ -86,13 +86,13 @@ class AnonymousWalkEmbedding(GraphTransformer):
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
         """`fit`, and one row for each graph."""
-        graphs = GraphCollection._of(as_store(X))
-        return self.fit(graphs)._distributions(as_store(graphs))
+        graphs = as_collection(X)
+        return self.fit(graphs)._rows(as_store(graphs))
 
     def transform(self, X: Any) -> Array:
         """One row for each graph."""
         check_is_fitted(self)
-        return self._distributions(as_store(X))
+        return self._rows(as_store(X))
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """The patterns, in lexicographic order."""
@@ -100,8 +100,12 @@ class AnonymousWalkEmbedding(GraphTransformer):
         patterns = anonymous_walks.patterns(self.walk_length_)
         return object_array("-".join(map(str, pattern)) for pattern in patterns)
 
-    def _distributions(self, store: Store) -> Array:
+    def _rows(self, store: Store) -> Array:
         checked_weights(store, position_in_x)
+        key = self.walk_length_, self.n_samples_, self.seed_, self.verbose
+        return rows_of_graphs(self, key, store, self._distributions)
+
+    def _distributions(self, store: Store) -> Array:
         runner, length, n_samples = EstimatorRunner(self), self.walk_length_, self.n_samples_
         width = len(anonymous_walks.patterns(length))
         shares = allocate_matrix(store.n_graphs, width, "A table", "Lower walk_length.")

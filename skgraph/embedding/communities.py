@@ -129,7 +129,7 @@ class SpectralCommunities(ClusterMixin, GraphBound):
         require_room_for_eigenvectors(graph, self.n_clusters)
         key = int(self.n_clusters), float(self.regularization)
         spectra = cached(
-            self.memory,
+            self,
             graph,
             ("communities", *key, min_size),
             lambda: cluster_spectra(matrix, parts, *key, EstimatorRunner(self)),

@@ -82,7 +82,7 @@ class LaplacianEmbedding(NodeEmbedding):
         require_room_for_eigenvectors(graph, self.n_components)
         key = self.laplacian, int(self.n_components), checked_min_size(self.min_component_size)
         self.eigenvalues_, vectors = cached(
-            self.memory,
+            self,
             graph,
             ("eigenmap", *key),
             lambda: eigenmap(undirected_adjacency(graph), *key, EstimatorRunner(self)),

@@ -1,6 +1,7 @@
 """Node vectors whose products give back a similarity."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -97,10 +98,10 @@ class HOPE(NodeEmbedding):
             )
         rank = int(self.n_components) // (2 if graph.directed else 1)
         require_room_for_eigenvectors(graph, rank)
-        memory = None if callable(self.similarity) else self.memory
         key = "hope", rank, self.similarity, self.katz_beta, self.damping
-        sources, targets, self.singular_values_ = cached(
-            memory, graph, key, lambda: self._factors(graph, rank)
+        compute = partial(self._factors, graph, rank)
+        sources, targets, self.singular_values_ = (
+            compute() if callable(self.similarity) else cached(self, graph, key, compute)
         )
         self.source_embedding_, self.target_embedding_ = sources, targets
         return self._numbered(np.hstack([sources, targets]) if graph.directed else sources)

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from skgraph.algorithms.spectra import KINDS, inverse, scaled
+from skgraph.algorithms.scaling import inverse, scaled
+from skgraph.algorithms.spectra import KINDS
 from skgraph.base.limits import require_memory
 from skgraph.base.parameters import check_integer, check_option
 from skgraph.graph import Graph, as_graph

@@ -11,12 +11,12 @@ from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
 from skgraph.algorithms.perron import spectral_radius
 from skgraph.algorithms.products import Matrix
-from skgraph.algorithms.spectra import inverse
+from skgraph.algorithms.scaling import inverse
 from skgraph.algorithms.work import Runner
-from skgraph.base.caching import computed_once
 from skgraph.base.parameters import katz_constants
 from skgraph.graph import Graph
 from skgraph.graph.facts import links
+from skgraph.graph.lazy import computed_once
 from skgraph.graph.requirements import checked_adjacency
 from skgraph.graph.stored import store_of
 from skgraph.graph.structure import undirected_simple

@@ -38,7 +38,7 @@ def trained_vectors(estimator: Any, graph: Graph) -> tuple[Array, Array, Array]:
             raise ValueError(f"Training diverged. Lower learning_rate={settings.learning_rate}.")
         return inputs, outputs, losses
 
-    # Without a seed, any earlier fit is as good as a new one.
-    state = None if estimator.random_state is None else seed
+    # With `memory` and no seed, any earlier fit is as good as a new one.
+    state = None if estimator.random_state is None and estimator.memory is not None else seed
     key = "skip-gram", *settings, state, block_count(graph.n_nodes, runner.n_workers)
-    return cached(estimator.memory, graph, key, compute)
+    return cached(estimator, graph, key, compute)

@@ -1,17 +1,21 @@
 """A vector for a set of nodes, as if it were a node joined to them."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from skgraph.algorithms.content import run_hashes
 from skgraph.algorithms.virtual_nodes import virtual_vectors
 from skgraph.base.node_embedding import other_graph_error
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import seed_from
+from skgraph.base.reuse import reused_rows
 from skgraph.embedding.node_sets import NodeSets, SetTransformer
 from skgraph.embedding.training import settings_of, trained_vectors
 from skgraph.embedding.walks import walker_of
 from skgraph.graph import Graph
+from skgraph.graph.store import offsets_of, ranges
 from skgraph.graph.values import Array, object_array
 
 
@@ -94,5 +98,12 @@ class VirtualNodeEmbedding(SetTransformer):
             raise other_graph_error(self, sets.graph)
         if not len(sets.positions):
             return np.zeros((len(sets.offsets) - 1, len(self.feature_names_)), np.float32)
-        trained = walker_of(self.graph_), self.context_embedding_, settings_of(self), self.seed_
-        return virtual_vectors(*trained, sets.offsets, sets.positions, EstimatorRunner(self))
+        trained = self.context_embedding_, settings_of(self), self.seed_
+
+        def train(rows: Array) -> Array:
+            sizes = np.diff(sets.offsets)[rows]
+            members = offsets_of(sizes), sets.positions[ranges(sets.offsets[rows], sizes)]
+            return virtual_vectors(walker_of(sets.graph), *trained, *members, EstimatorRunner(self))
+
+        identify = partial(run_hashes, sets.positions, sets.offsets)
+        return reused_rows(self, (sets.graph, *trained), len(sets.offsets) - 1, identify, train)

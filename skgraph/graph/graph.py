@@ -1,7 +1,6 @@
 """One graph."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, NoReturn, Self
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from skgraph.graph import export
 from skgraph.graph.edge_list import read_edges
 from skgraph.graph.labels import MISSING, Categories
+from skgraph.graph.lazy import computed_once
 from skgraph.graph.node_data import distinct_ids, with_node_data
 from skgraph.graph.sources.matrices import read_matrices
 from skgraph.graph.store import Store, frozen
@@ -130,7 +130,7 @@ class Graph(Stored):
     def n_nodes(self) -> int:
         return self._store.n_nodes
 
-    @cached_property
+    @computed_once
     def n_edges(self) -> int:
         """Each loop and each parallel edge counts once."""
         return int(np.count_nonzero(edge_mask(self._store)))
@@ -154,7 +154,7 @@ class Graph(Stored):
         """Each node's side in a bipartite graph, 0 or 1."""
         return export.sides_of(self._store)
 
-    @cached_property
+    @computed_once
     def node_ids(self) -> Array:
         """The ids, in the order that the input gave them."""
         return frozen(self._store.node_ids())
@@ -168,7 +168,7 @@ class Graph(Stored):
         """An array of shape (n_nodes, n_attributes)."""
         return self._store.nodes.get("attributes")
 
-    @cached_property
+    @computed_once
     def _edges(self) -> Store:
         return self._store.keep_arcs(edge_mask(self._store))
 

@@ -1,12 +1,12 @@
 """Labels as categories: small integer codes, and hashes that depend on the value alone."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
 import numpy as np
 
+from skgraph.graph.lazy import computed_once
 from skgraph.graph.values import Array, Place, factorize, first_true, is_missing, object_array
 
 MISSING = -1
@@ -18,7 +18,7 @@ class Categories:
 
     values: tuple[Any, ...] = ()
 
-    @cached_property
+    @computed_once
     def hashes(self) -> Array:
         """64 bits a value, the same in every process and on every machine."""
         digests = (blake2b(_spelling(value), digest_size=8).digest() for value in self.values)

@@ -1,11 +1,11 @@
 """From node ids to positions."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from skgraph.graph.export import sides_of
+from skgraph.graph.lazy import computed_once
 from skgraph.graph.store import Store
 from skgraph.graph.values import Array, as_column, factorize, first_true, show
 
@@ -19,12 +19,12 @@ class NodeIndex:
     def __init__(self, store: Store) -> None:
         self._ids, self._sides = store.node_ids(), sides_of(store)
 
-    @cached_property
+    @computed_once
     def _sorted(self) -> tuple[Array, Array]:
         order = np.argsort(self._ids, kind="stable")
         return self._ids[order], order
 
-    @cached_property
+    @computed_once
     def _table(self) -> tuple[int, Array | None]:
         """For integers that lie close: the lowest, and positions from one below it to one above."""
         low, high = int(self._ids.min()), int(self._ids.max())
@@ -34,7 +34,7 @@ class NodeIndex:
         table[self._ids - (low - 1)] = np.arange(len(self._ids))
         return low, table
 
-    @cached_property
+    @computed_once
     def _positions(self) -> dict[Any, int]:
         ids = self._ids.tolist()
         if self._sides is None:
@@ -44,7 +44,7 @@ class NodeIndex:
             plain[node] = _AMBIGUOUS if node in plain else position
         return dict(zip(zip(self._sides.tolist(), ids), range(len(ids)))) | plain
 
-    @cached_property
+    @computed_once
     def has_tuples(self) -> bool:
         is_object = self._ids.dtype == object
         return self._sides is not None or (is_object and tuple in set(map(type, self._ids)))

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
 from hashlib import sha256
 from typing import Any, Self
 
 import numpy as np
 
 from skgraph.graph.labels import MISSING, Categories
+from skgraph.graph.lazy import computed_once
 from skgraph.graph.values import Array, Place, show
 
 FORMAT = 1
@@ -184,7 +184,7 @@ class Store:
             {name: column for name, column in self.arcs.items() if name not in arcs},
         )
 
-    @cached_property
+    @computed_once
     def fingerprint(self) -> str:
         """A digest of the content, whichever input type it came from."""
         content = {"offsets": self.offsets, "directed": self.directed}

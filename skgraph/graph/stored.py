@@ -1,11 +1,11 @@
 """What `Graph` and `GraphCollection` share: immutability, pickling and the adjacency matrix."""
 
-from functools import cached_property
 from typing import Any, Self
 
 from scipy import sparse
 
 from skgraph.graph.export import adjacency_arrays
+from skgraph.graph.lazy import computed_once
 from skgraph.graph.lookup import NodeIndex
 from skgraph.graph.store import Store
 from skgraph.graph.values import Array
@@ -25,11 +25,11 @@ class Stored:
     def _hold(self, store: Store) -> None:
         vars(self)["_store"] = store
 
-    @cached_property
+    @computed_once
     def _adjacency_arrays(self) -> tuple[Array, Array, Array]:
         return adjacency_arrays(self._store)
 
-    @cached_property
+    @computed_once
     def _index(self) -> NodeIndex:
         return NodeIndex(self._store)
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
@@ -17,6 +16,7 @@ from skgraph.base.node_embedding import NodeEmbedding
 from skgraph.base.node_transformer import NodeTransformer
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_integer, check_option, checked_poolings
+from skgraph.base.reuse import clone_part
 from skgraph.base.wrapped import column_names, dense_floats
 from skgraph.graph import Graph, GraphCollection
 from skgraph.graph.store import Store, position_in_x
@@ -127,7 +127,7 @@ class BagOfNodes(GraphTransformer):
             names = store.attribute_names or [f"attribute_{i}" for i in range(rows.shape[1])]
             return transformer, rows, list(map(str, names)) if transformer else ["degree"]
         _refuse_embeddings(transformer)
-        transformer = clone(transformer)
+        transformer = clone_part(self, transformer)
         head, tail = _split(transformer)
         if isinstance(head, NodeTransformer) and not head.learns_from_graph:
             first = first_true(np.diff(store.offsets) > 0)

@@ -4,22 +4,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import clone
+from sklearn.base import TransformerMixin
 from sklearn.metrics.pairwise import kernel_metrics
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import _safe_indexing  # documented as public, despite its name
 from sklearn.utils.validation import check_is_fitted
 
-from skgraph.base.graph_input import GraphEstimator, GraphTransformer, as_store
+from skgraph.base.graph_input import GraphEstimator, GraphTransformer, as_collection
 from skgraph.base.parameters import check_option, check_real
+from skgraph.base.reuse import clone_part
 from skgraph.base.wrapped import end_step
-from skgraph.datasets import SmilesToGraphs
-from skgraph.graph import GraphCollection
 from skgraph.graph.values import Array, object_array
 from skgraph.kernels.numeric import NumericKernel
 
 
-class KernelSum(GraphTransformer):
+class KernelSum(TransformerMixin, GraphEstimator):
     """A weighted sum of kernels on graphs and on numbers beside them.
 
     Parameters
@@ -115,7 +114,12 @@ class KernelSum(GraphTransformer):
                 )
             if weight and kernel != "drop":
                 parts.append(
-                    (name, _as_kernel(clone(_as_estimator(kernel))), *(columns or [None]), weight)
+                    (
+                        name,
+                        _as_kernel(clone_part(self, _as_estimator(kernel))),
+                        *(columns or [None]),
+                        weight,
+                    )
                 )
         if not parts:
             raise ValueError("Every kernel is dropped or has weight 0.")
@@ -173,11 +177,9 @@ def _add_up(
     total, graphs = None, {}
     for _, kernel, columns, weight in parts:
         samples, first = _select(X, kernel, columns), end_step(kernel, 0)
-        if isinstance(first, GraphTransformer) and not isinstance(
-            first, SmilesToGraphs | KernelSum
-        ):
+        if isinstance(first, GraphTransformer):
             if repr(columns) not in graphs:  # converted once for all parts
-                graphs[repr(columns)] = GraphCollection._of(as_store(samples))
+                graphs[repr(columns)] = as_collection(samples)
             samples = graphs[repr(columns)]
         gram = getattr(kernel, method)(samples, *arguments)
         gram = np.require(gram, np.float64, ["WRITEABLE", "ENSUREARRAY"])

@@ -18,6 +18,7 @@ from skgraph.base.pair_transformer import PairTransformer
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_flag, check_integer, check_real, katz_constants
 from skgraph.base.relations import layer_names, layers, relations_of
+from skgraph.base.reuse import reused, settings
 from skgraph.graph import Graph
 from skgraph.graph.requirements import checked_weights
 from skgraph.graph.store import Store, the_graph
@@ -105,6 +106,10 @@ class LinkPairFeaturizer(PairTransformer):
 
     def _features(self, pairs: Pairs) -> Array:
         names = self._names()
+        key = *settings(self), names, self.relations_, pairs.graph, pairs.positions.T
+        return reused(self, key, lambda: self._table(pairs, names))
+
+    def _table(self, pairs: Pairs, names: list[str]) -> Array:
         table = np.empty((len(self.relations_ or [None]), len(names), len(pairs)))
         for block, graph in zip(table, layers(pairs.graph, self.relations_)):
             self._fill(block, names, graph, pairs)

@@ -17,11 +17,12 @@ from skgraph.graph.structure import undirected_simple
 from skgraph.graph.values import Array
 from skgraph.graph.views import Pairs
 from skgraph.links.pair_features import LinkPairFeaturizer
+from skgraph.links.scores import OVERLAPS
 
 
 def recommend_links(
     graph: Any,
-    scorer: Any = "resource_allocation",
+    scorer: Any = "auto",
     *,
     k: int = 10,
     per_node: bool = False,
@@ -39,9 +40,10 @@ def recommend_links(
     ----------
     graph : graph
         Everything that is known. Pairs are scored on it, whichever graph a model was trained on.
-    scorer : feature name or fitted pipeline, default="resource_allocation"
+    scorer : feature name or fitted pipeline, default="auto"
         A feature of `LinkPairFeaturizer`, or a binary classifier of pairs. Scores are then its
-        decision function, or else its probability. "shortest_path" is negated.
+        decision function, or else its probability. "shortest_path" is negated. "auto" is
+        "resource_allocation", or "katz" in a bipartite graph, whose sides share no neighbours.
     k : int, default=10
     per_node : bool, default=False
         The best `k` for each node, in place of the best `k` overall.
@@ -71,6 +73,8 @@ def recommend_links(
     check_flag(per_node, "per_node")
     check_option(candidates, "candidates", ("all", "near"))
     graph = as_graph(graph)
+    if isinstance(scorer, str) and scorer == "auto":
+        scorer = "katz" if graph.bipartite else "resource_allocation"
     store, score = store_of(graph), _score_function(scorer, graph, n_jobs)
     simple, everyone = undirected_simple(store), np.arange(graph.n_nodes)
     active = (np.diff(simple.indptr) > 0) | bool(include_isolated)
@@ -79,21 +83,28 @@ def recommend_links(
         store, np.where(active, -1, everyone), both_ways=per_node or nodes is not None
     )
     taken = _taken(space, graph, exclude)
-    sizes = space.sizes if candidates == "all" else space.near_sizes(links(simple))
+    sizes, blocks = space.sizes[starts], space.all_blocks(starts)
+    drops_twins = not (per_node or graph.directed or space.once)  # both ends may be among `nodes`
+    if candidates == "near" or (isinstance(scorer, str) and scorer in OVERLAPS):
+        near = space.near_sizes(links(simple))[starts]
+        if candidates == "near":
+            sizes, blocks = near, space.near_blocks(starts, store)
+        elif 3 * near.sum() < sizes.sum():  # all other pairs score 0, and tie
+            n_first = _n_to_fill_up(space, starts, taken, k, per_node, drops_twins)
+            sizes, blocks = near + n_first, space.near_blocks(starts, store, n_first)
     runner = EstimatorRunner(
         SimpleNamespace(n_jobs=n_jobs, verbose=verbose, max_hours=max_hours), "recommend_links"
     )
     runner.announce(
-        float(sizes[starts].sum()) * (300 if isinstance(scorer, str) else 3000),
-        f"Scoring up to {sizes[starts].sum():,.0f} candidates",
+        float(sizes.sum()) * (300 if isinstance(scorer, str) else 3000),
+        f"Scoring up to {sizes.sum():,.0f} candidates",
         'Pass candidates="near" or some nodes=',
     )
-    blocks = space.all_blocks(starts) if candidates == "all" else space.near_blocks(starts, store)
     is_start = np.isin(everyone, starts)
     best = [(everyone[:0], everyone[:0], np.empty(0))]
-    for numbers in runner.counting(blocks, int(sizes[starts].sum() // BLOCK) + 1, "candidates"):
+    for numbers in runner.counting(blocks, int(sizes.sum() // BLOCK) + 1, "candidates"):
         u, v = space.pairs(numbers[~among(numbers, taken)])
-        if not (per_node or graph.directed or space.once):  # both ends may be among `nodes`
+        if drops_twins:
             u, v = (end[~is_start[v] | (u < v)] for end in (u, v))
         if len(u):
             best.append(_best(u, v, score(Pairs._at(graph, u, v)), k, per_node))
@@ -110,6 +121,17 @@ def _taken(space: PairSpace, graph: Graph, exclude: Any) -> Array:
         u, v = np.append(u, v), np.append(v, u)
     store = store_of(graph)
     return space.taken(np.append(store.sources(), u), np.append(store.targets(), v))
+
+
+def _n_to_fill_up(
+    space: PairSpace, starts: Array, taken: Array, k: int, per_node: bool, drops_twins: bool
+) -> Array:
+    """How many of each start's first pairs surely hold the first `k` that are free."""
+    sizes, n_taken = space.sizes[starts], np.diff(np.searchsorted(taken, space.offsets))[starts]
+    if per_node:
+        return np.minimum(min(k, len(space.sizes)) + n_taken, sizes)
+    n_free = np.maximum(sizes - n_taken - drops_twins * np.arange(len(starts)), 0)
+    return sizes * (np.cumsum(n_free) - n_free < k)
 
 
 def _score_function(scorer: Any, graph: Graph, n_jobs: int | None) -> Callable[[Pairs], Array]:

@@ -10,9 +10,10 @@ from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.overlap import shared_neighbors
 from skgraph.algorithms.pair_distances import pair_distances
 from skgraph.algorithms.pair_walks import walk_sums_between
+from skgraph.algorithms.scaling import inverse, ratio
 from skgraph.algorithms.walk_sums import walk_sum
 from skgraph.algorithms.work import Runner
-from skgraph.base.caching import computed_once
+from skgraph.graph.lazy import computed_once
 from skgraph.graph.store import Store
 from skgraph.graph.structure import row_sums, simplified, undirected_simple
 from skgraph.graph.values import Array
@@ -81,22 +82,18 @@ class PairScores:
         )
 
 
-def _ratio(above: Array | float, below: Array) -> Array:
-    return np.divide(above, below, out=np.zeros(len(below)), where=below > 0)
-
-
 def _pagerank(s: PairScores) -> Array:
     """The walk from u, which restarts at u, is at v; plus the same from v to u."""
     strength, rows = s.strengths[0], s.store.sources()
     if s.symmetric:
         # The walk matrix is similar to a symmetric one, so one solve gives both directions.
-        scale = _ratio(1, np.sqrt(strength))
+        scale = inverse(np.sqrt(strength))
         matrix = s.matrix(s.damping * s.weights * (scale[rows] * scale[s.store.indices]))
         visits = walk_sums_between(matrix, s.u, s.v, True, s.runner)
         return (
             (1 - s.damping) * visits * (strength[s.u] + strength[s.v]) * (scale[s.u] * scale[s.v])
         )
-    matrix = s.matrix(s.damping * s.weights * _ratio(1, strength)[rows])
+    matrix = s.matrix(s.damping * s.weights * inverse(strength)[rows])
     starts, ends = np.append(s.u, s.v), np.append(s.v, s.u)
     all_visits = walk_sum(matrix.__matmul__, lambda: matrix, np.ones(len(strength)))
     shares = walk_sums_between(matrix, starts, ends, False, s.runner) / all_visits[starts]
@@ -105,9 +102,9 @@ def _pagerank(s: PairScores) -> Array:
 
 FEATURES: dict[str, Callable[[PairScores], Array]] = {
     "common_neighbors": lambda s: s.shared[0],
-    "jaccard": lambda s: _ratio(s.shared[0], np.add(*s.degrees) - s.shared[0]),
-    "sorensen": lambda s: _ratio(2 * s.shared[0], np.add(*s.degrees)),
-    "salton": lambda s: _ratio(s.shared[0], np.sqrt(np.multiply(*s.degrees))),
+    "jaccard": lambda s: ratio(s.shared[0], np.add(*s.degrees) - s.shared[0]),
+    "sorensen": lambda s: ratio(2 * s.shared[0], np.add(*s.degrees)),
+    "salton": lambda s: ratio(s.shared[0], np.sqrt(np.multiply(*s.degrees))),
     "adamic_adar": lambda s: s.shared[1],
     "resource_allocation": lambda s: s.shared[2],
     "preferential_attachment": lambda s: np.multiply(*s.degrees),
@@ -115,9 +112,10 @@ FEATURES: dict[str, Callable[[PairScores], Array]] = {
     "max_degree": lambda s: np.maximum(*s.degrees),
     "shortest_path": lambda s: pair_distances(s.out, s.u, s.v, s.symmetric, s.runner),
     "katz": lambda s: s.katz,
-    "lhn": lambda s: _ratio(s.lhn_scale * s.katz, s.strengths[0][s.u] * s.strengths[1][s.v]),
+    "lhn": lambda s: ratio(s.lhn_scale * s.katz, s.strengths[0][s.u] * s.strengths[1][s.v]),
     "pagerank": _pagerank,
 }
 WEIGH_NEIGHBORS = {"adamic_adar", "resource_allocation"}
+OVERLAPS = {"common_neighbors", "jaccard", "sorensen", "salton", *WEIGH_NEIGHBORS}
 USE_BETA = {"katz", "lhn"}
 USE_WEIGHTS = {*USE_BETA, "pagerank"}

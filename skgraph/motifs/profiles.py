@@ -10,10 +10,10 @@ from skgraph.algorithms.motifs.catalog import motifs
 from skgraph.algorithms.motifs.nulls import null_cost
 from skgraph.algorithms.motifs.skeleton import Skeleton
 from skgraph.algorithms.work import Runner, balanced_ranges
-from skgraph.base.graph_input import GraphTransformer, as_store
+from skgraph.base.graph_input import GraphTransformer, as_collection, as_store, rows_of_graphs
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import seed_from
-from skgraph.graph import GraphCollection
+from skgraph.base.reuse import settings
 from skgraph.graph.export import sides_of
 from skgraph.graph.store import Store
 from skgraph.graph.structure import undirected_simple
@@ -78,34 +78,38 @@ class MotifProfile(GraphTransformer):
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
         """`fit`, and one row for each graph."""
-        graphs = GraphCollection._of(as_store(X))
-        return self.fit(graphs)._profiles(as_store(graphs))
+        graphs = as_collection(X)
+        return self.fit(graphs)._rows(as_store(graphs))
 
     def transform(self, X: Any) -> Array:
         """One row for each graph."""
         check_is_fitted(self)
-        return self._profiles(as_store(X))
+        return self._rows(as_store(X))
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """The names of the motifs."""
         check_is_fitted(self)
         return object_array(motif.name for motif in motifs(self.size, self.directed_))
 
-    def _profiles(self, store: Store) -> Array:
+    def _rows(self, store: Store) -> Array:
         store = store if self.directed_ else undirected_simple(store)
         check_size(self.size, self.directed_, store)
         if not store.n_graphs:
             return np.empty((0, len(self.get_feature_names_out())))
+        key = *settings(self), self.directed_, self.seed_
+        return rows_of_graphs(self, key, store, self._profiles)
+
+    def _profiles(self, store: Store) -> Array:
         runner, null = EstimatorRunner(self), (self.null_model, self.n_switches, self.n_null)
         cost = self.n_null * null_cost(skeleton_of(store), self.size, self.n_switches)
         runner.announce(
             cost, f"Counting in {self.n_null:,} null graphs of each", "Lower n_null or size"
         )
-        settings = int(self.size), self.directed_, null, self.seed_
+        test = int(self.size), self.directed_, null, self.seed_
         if store.n_graphs < 2 * runner.n_workers:  # then the null graphs are spread instead
-            return _profile_rows(store, *settings, runner)
+            return _profile_rows(store, *test, runner)
         shards = balanced_ranges(self.n_null * (np.diff(store.arc_offsets) + 50), 2e5)
-        tasks = [(store.cut(*shard), *settings, Runner()) for shard in shards]
+        tasks = [(store.cut(*shard), *test, Runner()) for shard in shards]
         return np.vstack(list(runner.map(_profile_rows, tasks, "graphs")))
 
 

@@ -10,8 +10,8 @@ from skgraph.algorithms.egonets import weight_between_neighbors
 from skgraph.algorithms.products import Matrix
 from skgraph.algorithms.triangles import triangles_at_nodes
 from skgraph.algorithms.work import Runner
-from skgraph.base.caching import computed_once
 from skgraph.graph import Graph
+from skgraph.graph.lazy import computed_once
 from skgraph.graph.requirements import checked_adjacency
 from skgraph.graph.stored import store_of
 from skgraph.graph.structure import simplified, undirected_simple

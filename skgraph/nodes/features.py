@@ -167,7 +167,7 @@ class NodeFeatureTransformer(NodeTransformer):
             else:
                 compute, settings = FEATURES[name]
                 key = name, *(getattr(measures, setting) for setting in settings)
-                values = cached(self.memory, graph, key, partial(compute, measures))
+                values = cached(self, graph, key, partial(compute, measures))
             blocks[name] = as_attribute_block(values, store.node_place(the_graph))
         names = [
             column

@@ -83,7 +83,7 @@ class GraphletDegreeVector(NodeTransformer):
             simple = Csr.of_store(undirected_simple(store_of(graph)))
             return orbit_counts(simple, int(self.max_size), EstimatorRunner(self))
 
-        counts = cached(self.memory, graph, ("graphlets", self.max_size), count)
+        counts = cached(self, graph, ("graphlets", self.max_size), count)
         if self.log_scale:
             counts = np.log1p(counts.astype(np.float64))
         elif counts.dtype == object:

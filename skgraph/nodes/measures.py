@@ -15,9 +15,9 @@ from skgraph.algorithms.products import Matrix
 from skgraph.algorithms.triangles import triangles_at_nodes
 from skgraph.algorithms.walk_sums import katz, pagerank
 from skgraph.algorithms.work import Runner
-from skgraph.base.caching import computed_once
 from skgraph.base.parameters import check_attenuation
 from skgraph.graph.facts import component_labels
+from skgraph.graph.lazy import computed_once
 from skgraph.graph.requirements import checked_lengths, checked_weights
 from skgraph.graph.store import Store, the_graph
 from skgraph.graph.structure import (

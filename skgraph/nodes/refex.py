@@ -100,7 +100,7 @@ class ReFeX(NodeTransformer):
             recursion.grow(*key, EstimatorRunner(self))
             return recursion.recipe, recursion.table()
 
-        self.recipe_, table = cached(self.memory, graph, ("refex", *key), learn)
+        self.recipe_, table = cached(self, graph, ("refex", *key), learn)
         self.features_, names = self._finished(table)
         self.feature_names_ = object_array(names)
 
@@ -110,7 +110,7 @@ class ReFeX(NodeTransformer):
             recursion.replay(self.recipe_)
             return recursion.table()
 
-        return self._finished(cached(self.memory, graph, ("replay", *self.recipe_), replay))
+        return self._finished(cached(self, graph, ("replay", *self.recipe_), replay))
 
     def _recursion(self, graph: Graph) -> Recursion:
         egonets = Egonets(graph, EstimatorRunner(self))

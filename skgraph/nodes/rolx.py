@@ -1,10 +1,10 @@
 """Structural roles."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy.optimize import nnls
-from sklearn.base import clone
 from sklearn.utils import Bunch
 from sklearn.utils.validation import check_is_fitted
 
@@ -14,6 +14,7 @@ from skgraph.base.node_embedding import ComparesNodes
 from skgraph.base.node_transformer import NodeTransformer
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_integer, seed_from
+from skgraph.base.reuse import clone_part, reused
 from skgraph.base.wrapped import dense_floats
 from skgraph.graph import Graph
 from skgraph.graph.values import Array, object_array
@@ -138,15 +139,16 @@ class RolX(ComparesNodes, NodeTransformer):
 
     def _fit_to(self, graph: Graph) -> None:
         default = ReFeX(memory=self.memory, n_jobs=self.n_jobs, verbose=self.verbose)
-        inner = default if self.node_transformer is None else clone(self.node_transformer)
+        is_default = self.node_transformer is None
+        inner = clone_part(self, default if is_default else self.node_transformer)
         self.node_transformer_ = inner.fit(graph)
         features = self._node_features(graph)
         self.feature_scales_ = roles.feature_scales(features)
         seed = 0 if self.random_state is None else seed_from(self.random_state)
-        memory = self.memory if self.node_transformer is None else None
         key = "rolx", self.n_roles, self.max_roles, seed
-        self.components_, self.description_lengths_ = cached(
-            memory, graph, key, lambda: self._find_roles(features, seed)
+        find = partial(self._find_roles, features, seed)
+        self.components_, self.description_lengths_ = (
+            cached(self, graph, key, find) if is_default else reused(self, (features, *key), find)
         )
         self.n_roles_ = len(self.components_)
         self.features_, names = self._memberships(features)

@@ -83,6 +83,18 @@ class Contract:
         ]
         assert_same(*scores)
 
+    def test_clones_that_share_work_give_the_same(self, estimator, X, shelf):
+        def outputs():
+            for train, test in (X[2:], X), (X[:-2], X[1:]), (X[2:], X[:3]):
+                twin = clone(estimator)
+                yield from (twin.fit_transform(train), twin.transform(test))
+
+        expected, shelf.capacity = list(outputs()), 1e9
+        for _ in range(2):
+            for actual, wanted in zip(outputs(), expected):
+                assert_same(actual, wanted)
+                (actual.data if sparse.issparse(actual) else actual)[...] = 7
+
     @pytest.mark.parametrize("backend", ["threading", "loky"])
     def test_result_does_not_depend_on_n_jobs(self, estimator, large_X, backend):
         two_jobs = {name: 2 for name in estimator.get_params() if name.endswith("n_jobs")}

@@ -19,8 +19,9 @@ def small_blocks(monkeypatch):
 
 @pytest.mark.parametrize("kind", [nx.Graph, nx.MultiDiGraph])
 @pytest.mark.parametrize("scope", ["all", "near"])
-def test_equals_scoring_every_candidate(kind, scope):
-    graph = random_graph(0, kind, n=30, m=70)
+@pytest.mark.parametrize(("n", "m"), [(30, 70), (90, 45)])
+def test_equals_scoring_every_candidate(kind, scope, n, m):
+    graph = random_graph(0, kind, n=n, m=m)
     graph.add_edge("only a loop", "only a loop")
     active = [node for node in graph if set(nx.all_neighbors(graph, node)) - {node}]
     pairs = [(u, v) for u in active for v in active if u != v and not graph.has_edge(u, v)]
@@ -45,7 +46,15 @@ def test_equals_scoring_every_candidate(kind, scope):
         k=3,
         per_node=True,
     )
-    check([r for r in ranked if r[0][0] == 5][:4], k=4, nodes=[5])
+    check(once[:150], k=150)
+    some = active[3:20]
+    from_some = [
+        ((u, v), score)
+        for (u, v), score in ranked
+        if u in some and (graph.is_directed() or v not in some or u < v)
+    ]
+    for k in 4, 300:
+        check(from_some[:k], k=k, nodes=some)
 
 
 @pytest.mark.parametrize("classifier", [LogisticRegression(max_iter=10_000), GaussianNB()])
@@ -66,7 +75,7 @@ def test_a_model_scores_on_the_full_graph_and_proposes_none_of_its_edges(classif
 
 def test_bipartite_links_cross_the_sides():
     graph = Graph.from_edges([(1, 1), (2, 1), (2, 2), (3, 2), (3, 3)], bipartite=True)
-    assert recommend_links(graph, "katz", k=9).pairs[-1].tolist() == [1, 3]
+    assert recommend_links(graph, k=9).pairs[-1].tolist() == [1, 3]
     assert sorted(recommend_links(graph, "katz", candidates="near").pairs.tolist()) == [
         [1, 2],
         [2, 3],
@@ -79,7 +88,9 @@ def test_bipartite_links_cross_the_sides():
 
 def test_nothing_to_propose_and_too_much():
     assert recommend_links(nx.complete_graph(4)).pairs.shape == (0, 2)
+    couples = Graph.from_edges(np.arange(10**6).reshape(-1, 2))
+    assert recommend_links(couples, k=2).pairs.tolist() == [[0, 2], [0, 3]]
     with pytest.raises(ValueError, match='candidates="near"'):
-        recommend_links(Graph.from_edges(np.arange(10**6).reshape(-1, 2)))
+        recommend_links(couples, "max_degree")
     with pytest.raises(TypeError, match="fitted on pairs"):
         recommend_links(nx.path_graph(4), LogisticRegression())

@@ -22,8 +22,8 @@ def list_instances(graph: Skeleton, edges: Edges, directed: bool, count: int) ->
         kinds[v, u] |= IN if directed else MUTUAL
     order = _search_order(kinds > 0)
     kinds = np.ascontiguousarray(kinds[order][:, order])
-    plan = kinds, np.argmax(kinds > 0, axis=0), _must_rise(kinds)
-    found, n_found, state = np.empty((count, size), np.int64), 0, np.empty((2, size), np.int64)
+    plan = kinds, _must_rise(kinds)
+    found, n_found, state = np.empty((count, size), np.int64), 0, np.empty((3, size), np.int64)
     for start, stop in even_ranges(graph.graph.n_nodes, min(graph.graph.n_nodes, 1000)):
         n_found = _search(*graph, *plan, start, stop, *state, found, n_found)
     return found[:, np.argsort(order)]
@@ -71,23 +71,34 @@ def _fits(
     return True
 
 
+@inlined
+def _least_joined(indptr: Array, wanted: Array, nodes: Array, depth: int) -> int:
+    """Of the earlier nodes that the next must be joined to, the one with the shortest row."""
+    best, least = 0, len(indptr)
+    for earlier in range(depth):
+        degree = signed(indptr[nodes[earlier] + 1] - indptr[nodes[earlier]])
+        if wanted[earlier, depth] and degree < least:
+            best, least = earlier, degree
+    return best
+
+
 @compiled
 def _search(
     indptr: Array,
     neighbors: Array,
     kinds: Array,
     wanted: Array,
-    parents: Array,
     rises: Array,
     start: int,
     stop: int,
     nodes: Array,
+    parents: Array,
     cursors: Array,
     found: Array,
     n_found: int,
 ) -> int:
     for root in range(start, stop):
-        nodes[0], cursors[1], depth = root, indptr[root], 1
+        nodes[0], parents[1], cursors[1], depth = root, 0, indptr[root], 1
         while depth and n_found < len(found):
             stub, parent = cursors[depth], parents[depth]
             if stub == signed(indptr[nodes[parent] + 1]):
@@ -100,6 +111,7 @@ def _search(
                 continue
             if depth + 1 < len(nodes):
                 depth += 1
+                parents[depth] = _least_joined(indptr, wanted, nodes, depth)
                 cursors[depth] = indptr[nodes[parents[depth]]]
             else:
                 for column in range(len(nodes)):

@@ -69,7 +69,7 @@ def test_more_candidates_cost_no_more(estimator, X, work, monkeypatch):
 @pytest.mark.parametrize(
     ("estimator", "X", "work", "n_calls"),
     [
-        (sg.NodeFeatureTransformer(KARATE), NODES, "nodes.measures.path_centralities", 1),
+        (sg.NodeFeatureTransformer(KARATE), NODES, "nodes.measures.PathCentralities", 1),
         (sg.RolX(KARATE), NODES, "nodes.refex.Egonets", 1),
         (sg.Node2Vec(KARATE, **BRIEF), NODES, "embedding.training.SkipGram", 1),
         (sg.NodePairFeaturizer(sg.HOPE(KARATE)), PAIRS[IS_EDGE == 0], "embedding.hope.factors", 1),

@@ -39,6 +39,11 @@ class Csr(NamedTuple):
         transposed = self.matrix().tocsc()
         return Csr.of(transposed.indptr, transposed.indices)
 
+    def renumbered(self, nodes: Array) -> "Csr":
+        """The graph among these nodes, in their order. Its rows are not sorted."""
+        matrix = self.matrix()[nodes][:, nodes]
+        return Csr.of(matrix.indptr, matrix.indices)
+
     def matrix(self, data: Array | None = None) -> sparse.csr_array:
         data = np.ones(len(self.indices), dtype=bool) if data is None else data
         index = np.int32 if len(data) < 2**31 else np.int64

@@ -1,78 +1,116 @@
-"""Closeness, harmonic and betweenness centrality, from one traversal."""
+"""Closeness, harmonic and betweenness centrality."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from skgraph.algorithms.bfs import WIDTH, nearby_order
 from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.folding import fold_trees
 from skgraph.algorithms.lanes import LANES
 from skgraph.algorithms.path_sums import (
     DEPENDENCY,
     DISTANCE,
     INVERSE,
     REACH,
+    dependencies,
     distance_sums,
     length_sums,
-    path_sums,
 )
 from skgraph.algorithms.scaling import ratio
 from skgraph.algorithms.work import BATCH_COST, Runner, balanced_ranges
+from skgraph.graph.lazy import computed_once
 from skgraph.graph.store import offsets_of
 from skgraph.graph.values import Array
 
 
-def path_centralities(
-    graph: Csr,
-    lengths: Array | None,
-    components: Array,
-    *,
-    betweenness: bool,
-    n_sources: int | None,
-    seed: int,
-    runner: Runner,
-) -> dict[str, Array]:
-    """Normalised as in networkx. Distances lead to a node. `components` numbers the weak ones."""
-    n_nodes = graph.n_nodes
-    sizes = np.bincount(components)
-    sources, scale = _choose_sources(components, sizes, n_sources, seed)
+class _Method(NamedTuple):
     add: Callable[..., Array]
-    if lengths is not None:
-        add, group, per_node, per_arc = length_sums, 1, 80, 4.0
-    elif betweenness:
-        add, group, per_node, per_arc = path_sums, LANES, 10, 1.0
-    else:
-        add, group, per_node, per_arc = distance_sums, WIDTH, 2, 0.25
-    slowdown = max(1, (n_nodes / 1e5) ** 0.5)  # once a search no longer fits the cache
-    cost = slowdown * (per_node * sizes + per_arc * np.bincount(components, graph.degrees()))
-    runner.announce(
-        cost[components[sources]].sum(),
-        f"{'Betweenness' if betweenness else 'Closeness'} from {len(sources):,} sources",
-        "Choose cheaper features (degree, clustering, core_number, pagerank, eigenvector), "
-        "estimate it from a sample with n_sources=1000",
-    )
-    order = np.arange(n_nodes)
-    if group > 1 and len(sources) == n_nodes:  # a sample is scattered, whatever its order
-        order = nearby_order(graph, group)
-        matrix = graph.matrix()[order][:, order]  # neighbours then lie close in memory too
-        graph = Csr.of(matrix.indptr, matrix.indices)
-    group_costs = np.bincount(np.arange(len(sources)) // group, cost[components[order[sources]]])
-    # Each block returns an array over all nodes, so it has to be worth that.
-    blocks = balanced_ranges(group_costs, max(8 * BATCH_COST, 1000 * n_nodes))
-    more = (
-        (lengths, betweenness) if lengths is not None else graph.reversed() if betweenness else ()
-    )
-    tasks = [(*graph, *more, sources[group * a : group * b]) for a, b in blocks]
-    sums = np.empty((n_nodes, 4))
-    sums[order] = sum(runner.map(add, tasks, "shortest paths")) * scale[order, None]
-    reach, distance = sums[:, REACH], sums[:, DISTANCE] * (n_nodes - 1)
-    result = {
-        "closeness": ratio(reach**2, distance),
-        "harmonic": sums[:, INVERSE].copy(),
-    }
-    if betweenness:
-        result["betweenness"] = sums[:, DEPENDENCY] / max((n_nodes - 1) * (n_nodes - 2), 1)
-    return result
+    width: int  # sources at once
+    node_cost: float
+    arc_cost: float
+
+
+_DISTANCES = _Method(distance_sums, WIDTH, 2, 0.25)
+_DEPENDENCIES = _Method(dependencies, LANES, 10, 1)
+_LENGTHS = _Method(length_sums, 1, 80, 4)
+
+
+@dataclass
+class PathCentralities:
+    """Normalised as in networkx. Distances lead to a node."""
+
+    graph: Csr  # simple
+    symmetric: bool
+    lengths: Array | None
+    components: Array  # numbers the weak ones
+    with_betweenness: bool
+    n_sources: int | None
+    seed: int
+    runner: Runner
+
+    def closeness(self) -> Array:
+        sums = self._sums
+        return ratio(sums[:, REACH] ** 2, sums[:, DISTANCE] * (self.graph.n_nodes - 1))
+
+    def harmonic(self) -> Array:
+        return self._sums[:, INVERSE].copy()
+
+    def betweenness(self) -> Array:
+        n_nodes = self.graph.n_nodes
+        pairs = self._pairs_by_hops() if self.lengths is None else self._sums[:, DEPENDENCY]
+        return pairs / max((n_nodes - 1) * (n_nodes - 2), 1)
+
+    @computed_once
+    def _sums(self) -> Array:
+        """Where arcs have lengths, one search gives the dependencies too."""
+        if self.lengths is None:
+            return self._total(_DISTANCES, self.graph, self.components, lambda *_: ())
+        more = self.lengths, np.ones(self.graph.n_nodes), self.with_betweenness
+        return self._total(_LENGTHS, self.graph, self.components, lambda *_: more)
+
+    def _pairs_by_hops(self) -> Array:
+        graph, n_nodes = self.graph, self.graph.n_nodes
+        core, masses, pairs = np.arange(n_nodes), np.ones(n_nodes), np.zeros(n_nodes)
+        if self.symmetric and self.n_sources is None:
+            core, masses, pairs = fold_trees(graph, np.bincount(self.components)[self.components])
+            graph = graph.renumbered(core)
+
+        def more(renumbered: Csr, order: Array) -> tuple[Array, ...]:
+            return *(renumbered if self.symmetric else renumbered.reversed()), masses[core[order]]
+
+        if len(core):
+            pairs[core] += self._total(_DEPENDENCIES, graph, self.components[core], more)[:, 0]
+        return pairs
+
+    def _total(
+        self, method: _Method, graph: Csr, components: Array, more: Callable[[Csr, Array], Any]
+    ) -> Array:
+        """Over all sources. `more` gives the method's other arguments, in the nodes' new order."""
+        n_nodes, sizes = graph.n_nodes, np.bincount(components)
+        sources, scale = _choose_sources(components, sizes, self.n_sources, self.seed)
+        cost = method.node_cost * sizes + method.arc_cost * np.bincount(components, graph.degrees())
+        cost *= max(1, (n_nodes / 1e5) ** 0.5)  # once a search no longer fits the cache
+        job = "Betweenness" if self.with_betweenness else "Closeness"
+        self.runner.announce(
+            cost[components[sources]].sum(),
+            f"{job} from {len(sources):,} sources",
+            "Choose cheaper features (degree, clustering, core_number, pagerank, eigenvector), "
+            "estimate it from a sample with n_sources=1000",
+        )
+        order, width = np.arange(n_nodes), method.width
+        if width > 1 and len(sources) == n_nodes:  # a sample is scattered, whatever its order
+            order = nearby_order(graph, width)
+            graph = graph.renumbered(order)  # neighbours then lie close in memory too
+        costs = np.bincount(np.arange(len(sources)) // width, cost[components[order[sources]]])
+        # Each block returns an array over all nodes, so it has to be worth that.
+        blocks = balanced_ranges(costs, max(8 * BATCH_COST, 1000 * n_nodes))
+        arguments = *graph, *more(graph, order)
+        tasks = [(*arguments, sources[width * a : width * b]) for a, b in blocks]
+        sums = np.asarray(sum(self.runner.map(method.add, tasks, "shortest paths")))
+        return sums[np.argsort(order)] * scale[:, None]
 
 
 def _choose_sources(

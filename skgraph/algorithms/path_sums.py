@@ -26,41 +26,36 @@ def distance_sums(indptr: Array, indices: Array, sources: Array) -> Array:
     return sums
 
 
-def path_sums(
-    indptr: Array, indices: Array, in_starts: Array, in_nodes: Array, sources: Array
+def dependencies(
+    indptr: Array, indices: Array, in_starts: Array, in_nodes: Array, masses: Array, sources: Array
 ) -> Array:
-    """The same with dependencies. The second pair of arrays is the reversed graph."""
-    graph, n_nodes = Csr.of(indptr, indices), len(indptr) - 1
-    sums = np.zeros((n_nodes, 4))
-    log = (
-        np.empty(LANES * n_nodes, np.uint32),
-        np.empty(LANES * n_nodes, np.uint16),
-        np.empty(n_nodes + 2, np.int64),
-    )
-    _hop_paths(
-        *graph,
-        *Csr.of(in_starts, in_nodes),
-        frozen(sources),
-        *search_state(n_nodes),
-        *log,
-        *tables(3, n_nodes),
-        sums,
-    )
-    if np.isfinite(sums).all():
-        return sums
-    return length_sums(indptr, indices, np.ones(len(indices)), True, sources)
+    """Just that column, counting hops. The second pair of arrays is the reversed graph.
+
+    A node stands for as many ends of paths as its mass.
+    """
+    graphs, n_nodes = (*Csr.of(indptr, indices), *Csr.of(in_starts, in_nodes)), len(indptr) - 1
+    visits, masks = np.empty(LANES * n_nodes, np.uint32), np.empty(LANES * n_nodes, np.uint16)
+    state = *search_state(n_nodes), visits, masks, np.empty(n_nodes + 2, np.int64)
+    sums = np.zeros(n_nodes)
+    _hop_paths(*graphs, frozen(masses), frozen(sources), *state, *tables(3, n_nodes), sums)
+    if not np.isfinite(sums).all():
+        sums = length_sums(indptr, indices, np.ones(len(indices)), masses, True, sources)
+        return sums[:, DEPENDENCY, None]
+    return sums[:, None]
 
 
 def length_sums(
-    indptr: Array, indices: Array, lengths: Array, betweenness: bool, sources: Array
+    indptr: Array, indices: Array, lengths: Array, masses: Array, betweenness: bool, sources: Array
 ) -> Array:
-    """The same where arcs have lengths, for any number of shortest paths."""
+    """All four columns where arcs have lengths, for any number of shortest paths."""
     graph, n_nodes = Csr.of(indptr, indices), len(indptr) - 1
     sums = np.zeros((n_nodes, 4))
     order, steps = np.empty(n_nodes, np.uint32), np.empty((len(indices) + 1, 2), np.uint32)
     state = np.full(n_nodes, np.inf), np.empty(n_nodes, np.uint32), *heap_for(len(indices))
     work = order, steps, np.zeros((n_nodes, 2))
-    _length_paths(*graph, frozen(lengths), frozen(sources), betweenness, *state, *work, sums)
+    _length_paths(
+        *graph, *map(frozen, (lengths, masses, sources)), betweenness, *state, *work, sums
+    )
     return sums
 
 
@@ -94,6 +89,7 @@ def _hop_paths(
     indices: Array,
     in_starts: Array,
     in_nodes: Array,
+    masses: Array,
     sources: Array,
     bits: Array,
     lists: Array,
@@ -120,13 +116,12 @@ def _hop_paths(
             size, n_seen = advance(indptr, indices, bits, lists, size, n_seen)
             if not size:
                 break
-            start, inverse = levels[depth], 1 / (depth + 1)
+            start = levels[depth]
             depth += 1
             levels[depth] = start + size
             for position in range(size):
                 node, word = arrival(bits, lists, position)
                 visits[start + position], masks[start + position] = node, word
-                _add_distance(sums, node, popcount(word), np.float64(depth), inverse)
                 arriving = only(np.uint16(word), _sum_rows(counts, in_starts, in_nodes, node))
                 store(pending, position, arriving)
             _release(pending, visits, start, size, counts)
@@ -135,15 +130,17 @@ def _hop_paths(
             for position in range(size):
                 node, mask = visits[start + position], masks[start + position]
                 onward, count = _sum_rows(shares, indptr, indices, node), load(counts, node)
-                store(pending, position, only(mask, onward + filled(1.0) / count))
+                store(pending, position, only(mask, onward + filled(masses[node]) / count))
             _release(pending, visits, start, size, shares)
         for lane in range(len(batch)):
-            shares[batch[lane], lane] = 1  # a source has no dependency on itself
+            # A source has no dependency on itself.
+            shares[batch[lane], lane] = pending[0, lane] = masses[batch[lane]]
+        source_masses = load(pending, 0)
         for position in range(n_seen):
             node, word = seen_node(bits, lists, position)
             count = load(counts, node)
-            dependencies = (load(shares, node) - filled(1.0) / count) * count
-            sums[node, DEPENDENCY] += total(only(np.uint16(word), dependencies))
+            onward = load(shares, node) - filled(masses[node]) / count
+            sums[node] += total(only(np.uint16(word), onward * count * source_masses))
             store(counts, node, filled(0.0))
             store(shares, node, filled(0.0))
         finish(bits, lists, n_seen)
@@ -169,6 +166,7 @@ def _length_paths(
     indptr: Array,
     indices: Array,
     lengths: Array,
+    masses: Array,
     sources: Array,
     betweenness: bool,
     distances: Array,
@@ -192,7 +190,7 @@ def _length_paths(
                     is_tight = distances[node] + lengths[arc] <= distances[neighbor] * (1 + TIE)
                     steps[n_steps, 0], steps[n_steps, 1] = node, neighbor
                     n_steps += is_tight & (ranks[node] < ranks[neighbor])
-            _add_dependencies(reached, steps[:n_steps], paths, sums)
+            _add_dependencies(reached, steps[:n_steps], masses, paths, sums)
         for node in reached[1:]:
             distance = distances[node]
             _add_distance(sums, node, 1, distance, 1 / distance if distance else 0.0)
@@ -204,10 +202,12 @@ _COUNT, _SHARE = range(2)
 
 
 @helper
-def _add_dependencies(reached: Array, steps: Array, paths: Array, sums: Array) -> None:
+def _add_dependencies(
+    reached: Array, steps: Array, masses: Array, paths: Array, sums: Array
+) -> None:
     """Brandes 2001, over the steps of shortest paths in order. `paths` is zero before and after.
 
-    With σ paths to a node and dependency δ, the share (1 + δ)/σ is 1/σ plus its successors' shares.
+    With σ paths to a node of mass m, the share (m + δ)/σ is m/σ plus its successors' shares.
     """
     paths[reached[0], _COUNT] = 1
     for step in range(len(steps)):
@@ -215,21 +215,25 @@ def _add_dependencies(reached: Array, steps: Array, paths: Array, sums: Array) -
     largest = 0.0
     for node in reached:
         largest = max(largest, paths[node, _COUNT])
-        paths[node, _SHARE] = 1 / paths[node, _COUNT]
+        paths[node, _SHARE] = masses[node] / paths[node, _COUNT]
     if largest < 1e300:
         for step in range(len(steps) - 1, -1, -1):
             paths[steps[step, 0], _SHARE] += paths[steps[step, 1], _SHARE]
         for node in reached[1:]:
             count = paths[node, _COUNT]
-            sums[node, DEPENDENCY] += (paths[node, _SHARE] - 1 / count) * count
+            sums[node, DEPENDENCY] += (
+                (paths[node, _SHARE] - masses[node] / count) * count * masses[reached[0]]
+            )
     else:
-        _add_dependencies_in_logs(reached, steps, paths, sums)
+        _add_dependencies_in_logs(reached, steps, masses, paths, sums)
     for node in reached:
         paths[node, _COUNT] = 0
 
 
 @helper
-def _add_dependencies_in_logs(reached: Array, steps: Array, paths: Array, sums: Array) -> None:
+def _add_dependencies_in_logs(
+    reached: Array, steps: Array, masses: Array, paths: Array, sums: Array
+) -> None:
     """For more paths than a float holds. The second column is then δ itself."""
     for node in reached:
         paths[node, _COUNT], paths[node, _SHARE] = -np.inf, 0
@@ -240,6 +244,6 @@ def _add_dependencies_in_logs(reached: Array, steps: Array, paths: Array, sums: 
     for step in range(len(steps) - 1, -1, -1):
         node, successor = steps[step, 0], steps[step, 1]
         ratio = np.exp(paths[node, _COUNT] - paths[successor, _COUNT])
-        paths[node, _SHARE] += ratio * (1 + paths[successor, _SHARE])
+        paths[node, _SHARE] += ratio * (masses[successor] + paths[successor, _SHARE])
     for node in reached[1:]:
-        sums[node, DEPENDENCY] += paths[node, _SHARE]
+        sums[node, DEPENDENCY] += paths[node, _SHARE] * masses[reached[0]]

@@ -159,7 +159,7 @@ class NodeFeatureTransformer(NodeTransformer):
             graphlet_size=self.graphlet_size,
         )
         blocks = {}
-        for name in sorted(features, key=lambda name: name not in _COSTLY):
+        for name in dict.fromkeys([*filter(features.__contains__, _COSTLY), *features]):
             if (function := features[name]) is not None:
                 values = in_node_order(function(graph), store, f"The feature {name!r}")
             elif not graph.n_nodes:

@@ -9,7 +9,7 @@ import numpy as np
 from skgraph.algorithms.cores import core_numbers
 from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.graphlets.orbits import orbit_counts
-from skgraph.algorithms.path_centrality import path_centralities
+from skgraph.algorithms.path_centrality import PathCentralities
 from skgraph.algorithms.perron import eigenvector_centrality, spectral_radius
 from skgraph.algorithms.products import Matrix
 from skgraph.algorithms.triangles import triangles_at_nodes
@@ -81,21 +81,16 @@ class Measures:
         return triangles_at_nodes(self.undirected, self.runner)
 
     @computed_once
-    def paths(self) -> dict[str, Array]:
+    def paths(self) -> PathCentralities:
         store, lengths = self.simple, None
         if self.distance != "hops":
             lengths = checked_lengths(
                 self.store, self.distance, the_graph, positive=self.with_betweenness
             )
             store, lengths = shortest_arcs(self.store, lengths)
-        return path_centralities(
-            Csr.of_store(store),
-            lengths,
-            self.components,
-            betweenness=self.with_betweenness,
-            n_sources=self.n_sources,
-            seed=self.seed,
-            runner=self.runner,
+        graph, sampling = (Csr.of_store(store), not self.directed), (self.n_sources, self.seed)
+        return PathCentralities(
+            *graph, lengths, self.components, self.with_betweenness, *sampling, self.runner
         )
 
 
@@ -152,9 +147,9 @@ FEATURES = {
     "eigenvector": Feature(lambda m: eigenvector_centrality(m.incoming)),
     "pagerank": Feature(_pagerank, ("damping",)),
     "katz": Feature(_katz, ("katz_alpha",)),
-    "closeness": Feature(lambda m: m.paths["closeness"], _PATH_SETTINGS),
-    "harmonic": Feature(lambda m: m.paths["harmonic"], _PATH_SETTINGS),
-    "betweenness": Feature(lambda m: m.paths["betweenness"], _PATH_SETTINGS),
+    "closeness": Feature(lambda m: m.paths.closeness(), _PATH_SETTINGS),
+    "harmonic": Feature(lambda m: m.paths.harmonic(), _PATH_SETTINGS),
+    "betweenness": Feature(lambda m: m.paths.betweenness(), _PATH_SETTINGS),
     "graphlets": Feature(
         lambda m: orbit_counts(m.undirected, m.graphlet_size, m.runner), ("graphlet_size",)
     ),

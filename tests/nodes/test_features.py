@@ -48,6 +48,7 @@ GRAPHS = [
     *(random_graph(seed, NETWORKX_CLASSES[seed % 4], weights=seed % 3 > 0) for seed in range(24)),
     *(random_graph(0, kind, n=150, m=m) for kind in NETWORKX_CLASSES[:2] for m in (130, 900)),
     nx.grid_2d_graph(9, 30),
+    nx.disjoint_union(nx.balanced_tree(2, 4), nx.lollipop_graph(4, 5)),
 ]
 
 
@@ -99,6 +100,14 @@ def test_more_shortest_paths_than_a_float_holds():
     n, before = layers.size, np.repeat(np.arange(depth), width)
     expected = width * before * (depth - 1 - before) / ((n - 1) * (n - 2))
     graph = Graph.from_edges(edges, directed=True, nodes=range(n))
+    np.testing.assert_allclose(column(graph, "betweenness"), expected)
+
+
+def test_hanging_trees_count_where_paths_are_beyond_floating_point():
+    layers = np.arange(6 * 420).reshape(-1, 6)
+    edges = [(u, v) for a, b in zip(layers, layers[1:]) for u in a for v in b]  # noqa: RUF007
+    graph = nx.Graph([*edges, (0, "a"), ("a", "b"), ("a", "c"), (2500, "d")])
+    expected = column(graph.to_directed(), "betweenness")  # which folds nothing
     np.testing.assert_allclose(column(graph, "betweenness"), expected)
 
 

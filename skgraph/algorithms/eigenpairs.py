@@ -107,19 +107,22 @@ def lowest_pairs(
     return ceiling * np.maximum(np.einsum("ij,ij->j", vectors, laplacian @ vectors), 0), vectors
 
 
-def _is_cheap_to_factorise(matrix: sparse.csr_array, k: int) -> bool:
-    """Long, thin graphs have small separators, and also the small gaps that slow Lanczos.
+def separator_width(matrix: sparse.csr_array) -> tuple[float, int]:
+    """How many nodes cut a symmetric graph apart, and its length in hops.
 
     A level of a breadth-first search is a separator, and a near-tree has few cycles to cut.
     """
-    size, links = (
-        matrix.shape[0],
-        Csr.of(matrix.indptr, matrix.indices).matrix().astype(float, copy=True),
-    )
+    links = Csr.of(matrix.indptr, matrix.indices).matrix().astype(float, copy=True)
     roots = np.unique(connected_components(links, connection="strong")[1], return_index=True)[1]
     levels = np.bincount(dijkstra(links, indices=roots, min_only=True).astype(np.int64))
-    width = float(min(levels.max(), matrix.nnz // 2 - size + len(roots) + 1))
-    return width**3 < 30 * (k + 10) * len(levels) * (matrix.nnz + 10 * size)
+    n_cycles = matrix.nnz // 2 - matrix.shape[0] + len(roots)
+    return float(min(levels.max(initial=0), n_cycles + 1)), len(levels)
+
+
+def _is_cheap_to_factorise(matrix: sparse.csr_array, k: int) -> bool:
+    """Long, thin graphs have small separators, and also the small gaps that slow Lanczos."""
+    width, length = separator_width(matrix)
+    return width**3 < 30 * (k + 10) * length * (matrix.nnz + 10 * matrix.shape[0])
 
 
 def _high_pass(product: Product, known: Array, k: int) -> Product:
@@ -128,11 +131,11 @@ def _high_pass(product: Product, known: Array, k: int) -> Product:
     return _chebyshev(product, cut, 1) if cut > 0.1 else lambda x: product(x) + x / 2
 
 
-def sharpened(product: Product, known: Array, k: int) -> Product:
-    """The same eigenvectors in the same order, for a matrix whose spectrum is not negative."""
+def sharpened(product: Product, known: Array, k: int) -> Product | None:
+    """The same eigenvectors in the same order, if the top of a nonnegative spectrum is crowded."""
     rough = _arpack(product, known, k, 0.03)[0]
-    is_crowded = rough.min() > 0.9 * rough.max() > 0
-    return _chebyshev(product, 0.999 * rough.min(), 1.1 * rough.max()) if is_crowded else product
+    is_crowded = rough.min() > 0.7 * rough.max() > 0
+    return _chebyshev(product, 0.999 * rough.min(), 1.1 * rough.max()) if is_crowded else None
 
 
 def _chebyshev(product: Product, cut: float, top: float) -> Product:

@@ -1,5 +1,7 @@
 """The best low-rank form of a matrix that is known only by its products."""
 
+from typing import TypeAlias
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator
@@ -12,11 +14,15 @@ from skgraph.algorithms.eigenpairs import (
     lowest_pairs,
     sharpened,
 )
+from skgraph.algorithms.perron import spectral_radius
+from skgraph.algorithms.products import Matrix
 from skgraph.algorithms.work import Runner
 from skgraph.graph.values import Array
 
+Operator: TypeAlias = LinearOperator | sparse.csr_array  # the second kind is not negative
 
-def leading_subspace(operator: LinearOperator, k: int, runner: Runner) -> Array:
+
+def leading_subspace(operator: Operator, k: int, runner: Runner) -> Array:
     """The right singular vectors of the k largest singular values."""
     size = operator.shape[0]
     probe = np.random.default_rng(0).standard_normal(size)
@@ -26,8 +32,22 @@ def leading_subspace(operator: LinearOperator, k: int, runner: Runner) -> Array:
     if is_dense_job(size, k):
         return np.linalg.svd(operator @ np.eye(size))[2][:k].T
     adjoint, known = operator.T, np.empty((0, size))
-    product = sharpened(lambda x: adjoint @ (operator @ x / scale) / scale, known, k)
-    return largest_pairs(product, known, k, runner)[1]
+
+    def product(vector: Array) -> Array:
+        return adjoint @ (operator @ vector / scale) / scale
+
+    polynomial = sharpened(product, known, k)
+    if polynomial and isinstance(operator, sparse.csr_array) and has_sparse_square(operator):
+        # On chains no polynomial parts the values, but a factorisation does.
+        square = ((adjoint / scale) @ (operator / scale)).tocsr()
+        shift = ABOVE_RADIUS * spectral_radius(Matrix.of(square, True, runner))
+        return lowest_pairs(np.full(size, shift), square, known, k, shift, runner)[1]
+    return largest_pairs(polynomial or product, known, k, runner)[1]
+
+
+def has_sparse_square(matrix: sparse.csr_array) -> bool:
+    lengths = np.diff(matrix.indptr), np.bincount(matrix.indices)
+    return max(np.square(n, dtype=float).sum() for n in lengths) <= 20 * matrix.nnz
 
 
 def katz_subspace(
@@ -57,7 +77,7 @@ def katz_subspace(
         n_wanted = min(4 * n_wanted, k)
 
 
-def factors(operator: LinearOperator, space: Array, k: int) -> tuple[Array, Array, Array]:
+def factors(operator: Operator, space: Array, k: int) -> tuple[Array, Array, Array]:
     """U √σ, V √σ and σ, from a space that holds V. Columns past the rank are zero."""
     sources, targets = np.zeros((2, operator.shape[0], k))
     singular_values = np.zeros(k)

@@ -20,7 +20,7 @@ from skgraph.graph.values import Array
 
 
 class HOPE(NodeEmbedding):
-    """The best low-rank factors of a similarity matrix, which is never formed (Ou et al. 2016).
+    """The best low-rank factors of a similarity matrix, in linear memory (Ou et al. 2016).
 
     ``source_embedding_ @ target_embedding_.T`` approximates the matrix. On a directed graph a
     row is its source half and then its target half. On an undirected one it is the source vector.

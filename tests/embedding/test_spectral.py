@@ -128,14 +128,23 @@ def test_hope_at_full_rank_gives_the_link_features(kind, similarity):
     np.testing.assert_allclose(product[tuple(pairs.T)], expected, atol=1e-6)
 
 
-@pytest.mark.parametrize("similarity", ["katz", "common_neighbors"])
-@pytest.mark.parametrize("name", ["directed", *LARGE])
+@pytest.mark.parametrize("similarity", ["katz", "common_neighbors", "pagerank"])
+@pytest.mark.parametrize("name", ["directed", "wide", "chain", *LARGE])
 def test_hope_is_the_truncated_svd(name, similarity):
-    graph = LARGE.get(name) or random_graph(0, nx.DiGraph, n=320, m=1500, weights=True)
+    graph = {
+        **LARGE,
+        "directed": random_graph(0, nx.DiGraph, n=320, m=1500, weights=True),
+        "wide": random_graph(0, nx.Graph, n=400, m=2500, weights=True),  # too wide to factorise
+        "chain": nx.path_graph(900),
+    }[name]
     matrix = nx.to_numpy_array(graph)
     if similarity == "katz":
         step = 0.5 * matrix / np.abs(np.linalg.eigvals(matrix)).max()
         full = np.linalg.solve(np.eye(len(matrix)) - step, step)
+    elif similarity == "pagerank":
+        strengths = matrix.sum(axis=1, keepdims=True)
+        full = np.linalg.inv(np.eye(len(matrix)) - 0.85 * matrix / np.maximum(strengths, 1e-9))
+        full *= (strengths > 0) / full.sum(axis=1, keepdims=True)
     else:
         links = (matrix > 0) * (1 - np.eye(len(matrix)))
         full = links @ links

@@ -1,0 +1,58 @@
+"""Products with Σ Mᵏ = (I − M)⁻¹, for a nonnegative M of spectral radius below 1."""
+
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, splu
+
+from skgraph.algorithms.compiled import compiled
+from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.eigenpairs import separator_width
+from skgraph.graph.store import frozen
+from skgraph.graph.values import Array
+
+_TOLERANCE = 1e-11
+
+
+def resolvent(step: sparse.csr_array, radius: float, is_reversible: bool) -> LinearOperator:
+    """`is_reversible` says that M is similar to a symmetric matrix."""
+    size = step.shape[0]
+    if separator_width((step + step.T).tocsr())[0] ** 2 < 10 * (step.nnz + size):
+        system = (sparse.eye_array(size) - step).tocsc()
+        factors = splu(system, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
+        solvers = [factors.solve, partial(factors.solve, trans="T")]
+    else:
+        # Young's over-relaxation. It converges for any symmetric positive definite system.
+        factor = 2 / (1 + np.sqrt(1 - radius**2)) if is_reversible else 1.0
+        solvers = [partial(_relaxed, matrix, factor) for matrix in (step, step.T.tocsr())]
+
+    def solve(side: int, vectors: Array) -> Array:
+        result = solvers[side](np.ravel(vectors).astype(np.float64))
+        if not np.isfinite(result).all():
+            raise OverflowError("The number of walks is beyond floating point. Lower katz_beta.")
+        return result
+
+    return LinearOperator(step.shape, partial(solve, 0), partial(solve, 1), dtype=float)
+
+
+def _relaxed(step: sparse.csr_array, factor: float, start: Array) -> Array:
+    solution, graph = start.copy(), Csr.of(step.indptr, step.indices)
+    while _sweep(*graph, frozen(step.data), factor, start, solution) > _TOLERANCE:
+        pass
+    return solution
+
+
+@compiled
+def _sweep(
+    indptr: Array, indices: Array, weights: Array, factor: float, start: Array, solution: Array
+) -> float:
+    """Returns the relative change."""
+    change = size = 0.0
+    for row in range(len(start)):
+        residual = start[row] - solution[row]
+        for arc in range(indptr[row], indptr[row + 1]):
+            residual += weights[arc] * solution[indices[arc]]
+        solution[row] += factor * residual
+        change, size = max(change, abs(residual)), max(size, abs(solution[row]))
+    return change / size

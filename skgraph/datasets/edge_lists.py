@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
@@ -17,7 +18,7 @@ from skgraph.datasets.text_table import TextTable
 from skgraph.graph import Graph
 from skgraph.graph.store import Store, offsets_of
 from skgraph.graph.stored import store_of
-from skgraph.graph.values import Array, as_column, factorize
+from skgraph.graph.values import Array, as_column
 
 
 def read_edgelist(
@@ -178,11 +179,12 @@ def _categories(
     integers: list[Any] = list(takewhile(lambda values: values is not None, found))
     if len(integers) == len(columns):
         return integers, None
-    codes, texts = zip(*(table.required(column, what) for table, column in columns))
-    recode, names = factorize(np.concatenate(texts), what, str)
-    return [
-        recode[start:].take(part) for start, part in zip(offsets_of(list(map(len, texts))), codes)
-    ], names
+    with ThreadPoolExecutor() as pool:  # as pandas parses
+        cells = [(table, table.cells(column)) for table, column in columns]
+        codes, texts = zip(*pool.map(lambda at: at[0].required(at[1], what), cells))
+    recode, names = texts[0].append(list(texts[1:])).factorize()
+    starts, recode = offsets_of(list(map(len, texts))), recode.astype(np.int32)
+    return [recode[start:].take(part) for start, part in zip(starts, codes)], names.to_numpy(object)
 
 
 def _labels(table: TextTable, column: int) -> Array:
@@ -195,9 +197,9 @@ def _node_data(table: TextTable, label: Any, attributes: Sequence[Any]) -> dict[
         raise TypeError(f"node_attributes is a list of columns. Pass [{attributes!r}].")
     data: dict[str, Any] = {}
     if (column := find_column(table, label, "node_label", ["label"])) is not None:
-        codes, values = table.distinct(column)
+        codes, values = table.distinct(table.cells(column))
         if (values == "").any():  # unknown labels
-            data["node_labels"] = np.where(values == "", None, values)[codes]  # type: ignore[call-overload]
+            data["node_labels"] = np.where(values == "", None, values)[codes]
         else:
             data["node_labels"] = _labels(table, column)
     if len(attributes):

@@ -107,21 +107,22 @@ class TextTable(TextFile):
             )
         return frame
 
-    def distinct(self, column: int) -> tuple[Array, Array]:
-        """Codes, and the distinct texts without spaces round them."""
+    def cells(self, column: int) -> Any:
         typed = self._typed_as(column, "O")
-        codes, values = (self._text[column] if typed is None else typed).factorize()
-        stripped = np.array([value.strip() for value in values.tolist()], dtype=object)
-        if "\n" in "".join(stripped) or not _CELL_ERRORS.isdisjoint(stripped):
-            code, value = next(
-                (i, v) for i, v in enumerate(stripped) if "\n" in v or v in _CELL_ERRORS
-            )
+        return self._text[column] if typed is None else typed
+
+    def distinct(self, cells: Any) -> tuple[Array, Any]:
+        """Codes, and a pandas index of the distinct texts without spaces round them."""
+        codes, values = cells.factorize()
+        stripped = values.str.strip()
+        if (bad := stripped.str.contains("\n", regex=False) | stripped.isin(_CELL_ERRORS)).any():
+            code, value = first_true(bad), stripped[bad][0]
             problem = "an open quote" if "\n" in value else f"a spreadsheet's error, {value}"
             raise ValueError(f"{self.place(first_true(codes == code))} has {problem}.")
         return codes, stripped
 
-    def required(self, column: int, what: str) -> tuple[Array, Array]:
-        codes, values = self.distinct(column)
+    def required(self, cells: Any, what: str) -> tuple[Array, Any]:
+        codes, values = self.distinct(cells)
         if (empty := values == "").any():
             raise ValueError(f"{self.place(first_true(empty[codes]))}: the {what} is missing.")
         return codes, values
@@ -129,7 +130,7 @@ class TextTable(TextFile):
     def is_constant(self, column: int) -> bool:
         if (numbers := self._typed_as(column, "if")) is not None:
             return bool(numbers.min() == numbers.max())
-        return len(set(self.distinct(column)[1])) < 2
+        return len(set(self.distinct(self.cells(column))[1])) < 2
 
     def integers(self, column: int, what: str) -> Array | None:
         """None unless every cell is an integer that prints back as it is written."""
@@ -139,8 +140,9 @@ class TextTable(TextFile):
             _INTEGER.fullmatch(c) for row in self.layout.rows for c in row[column : column + 1] if c
         ):
             return None
-        codes, values = self.required(column, what)
-        return values.astype(np.int64)[codes] if all(map(_INTEGER.fullmatch, values)) else None
+        codes, values = self.required(self.cells(column), what)
+        texts = values.to_numpy(object)
+        return texts.astype(np.int64)[codes] if all(map(_INTEGER.fullmatch, texts)) else None
 
     def numbers(self, column: int, what: str) -> Array:
         typed = self._typed_as(column, "if")
@@ -149,9 +151,9 @@ class TextTable(TextFile):
         )
         if typed is not None and has_clear_points and np.isfinite(typed).all():
             return typed.to_numpy(np.float64)
-        codes, values = self.required(column, what)
+        codes, values = self.required(self.cells(column), what)
         return read_numbers(
-            values,
+            values.to_numpy(object),
             self.form.decimal,
             self.layout.separator,
             what,
@@ -171,7 +173,7 @@ class TextTable(TextFile):
                 re.I,
             ):
                 return self.numbers(column, "time")
-        codes, values = self.required(column, "time")
+        codes, values = self.required(self.cells(column), "time")
         dates = pd.to_datetime(
             values, format=self.form.date_format or "ISO8601", utc=True, errors="coerce"
         )

@@ -32,18 +32,23 @@ def stable_order(keys: Array, n_keys: int) -> Array:
     return sparse.csr_array(parts, shape=(size, n_keys)).tocsc().indices
 
 
+def _packed_order(keys: Array) -> Array:
+    """A stable argsort that overwrites int64 keys. A plain sort of them, with their positions in
+    the spare bits, is vectorised."""
+    packed, n_bits = keys.view(np.uint64), len(keys).bit_length()
+    packed <<= np.uint64(n_bits)
+    packed |= np.arange(len(keys), dtype=np.min_scalar_type(len(keys)))
+    packed.sort()
+    packed &= np.uint64(2**n_bits - 1)
+    return keys
+
+
 def arc_order(sources: Array, targets: Array, n_nodes: int, labels: Array | None = None) -> Array:
     """The stable order by source, then target, then label."""
-    size = len(sources)
-    if labels is None and 0 < n_nodes**2 * size < 2**64:  # then one number holds all three
+    if labels is None and n_nodes**2 << len(sources).bit_length() <= 2**64:
         keys = sources.astype(np.int64) * n_nodes
         keys += targets
-        packed = keys.view(np.uint64)
-        packed *= np.uint64(size)
-        packed += np.arange(size, dtype=np.uint64)
-        packed.sort()
-        packed %= np.uint64(size)
-        return keys
+        return _packed_order(keys)
     if labels is None:
         order = stable_order(targets, n_nodes)
     else:
@@ -78,24 +83,48 @@ def assemble(
     n_nodes = int(offsets[-1])
     check_node_count(n_nodes)
     sources, targets = sources.astype(np.int32, copy=False), targets.astype(np.int32, copy=False)
+    is_mirrored = None
     if mirror and not directed.all():
-        one_way = np.repeat(directed, np.diff(offsets))[sources] | (sources == targets)
-        copies = np.where(one_way, 1, 2)
-        # Each reverse follows its arc, so parallel edges stand in one order at both ends.
-        ends = np.cumsum(copies) - 1
-        forward = sources, targets
-        sources, targets = np.repeat(sources, copies), np.repeat(targets, copies)
-        targets[ends], sources[ends] = np.where(one_way, forward[::-1], forward)
-        arcs = {name: np.repeat(column, copies, axis=0) for name, column in arcs.items()}
+        is_mirrored = sources != targets
+        if directed.any():
+            is_mirrored &= ~np.repeat(directed, np.diff(offsets))[sources]
+        if (swap := is_mirrored & (sources > targets)).any():
+            sources, targets = np.where(swap, targets, sources), np.where(swap, sources, targets)
     same_row = sources[1:] == sources[:-1]
     if not np.all((sources[1:] > sources[:-1]) | (same_row & (targets[1:] > targets[:-1]))):
         order = arc_order(sources, targets, n_nodes, arcs.get("label"))
         sources, targets = sources[order], targets[order]
+        is_mirrored = None if is_mirrored is None else is_mirrored[order]
         arcs = {name: column[order] for name, column in arcs.items()}
-    indptr = offsets_of(np.bincount(sources, minlength=n_nodes))
+    sizes = np.bincount(sources, minlength=n_nodes)
     simple = not (np.any(sources == targets) or repeats_previous(sources, targets).any())
+    if is_mirrored is not None:
+        sizes, targets, arcs = _with_reverses(sizes, sources, targets, arcs, is_mirrored)
+    indptr = offsets_of(sizes)
     indices = targets - np.repeat(offsets[:-1].astype(np.int32), np.diff(indptr[offsets]))
     return Store(offsets, np.array(directed, dtype=bool), indptr, indices, simple, arcs=arcs)
+
+
+def _with_reverses(
+    sizes: Array, sources: Array, targets: Array, arcs: Columns, is_mirrored: Array
+) -> tuple[Array, Array, Columns]:
+    """For sorted arcs, of which the mirrored ones lead upwards: their reverses open each row.
+
+    Parallel edges then stand in one order at both ends.
+    """
+    keys = np.where(is_mirrored, targets, np.int64(len(sizes)))
+    n_reverses = np.bincount(keys, minlength=len(sizes) + 1)[:-1]
+    order = _packed_order(keys)[: n_reverses.sum()]
+    runs = np.column_stack([n_reverses, sizes]).ravel()
+    is_reverse = np.tile([True, False], len(sizes)).repeat(runs)
+
+    def merged(backward: Array, forward: Array) -> Array:
+        column = np.empty((len(is_reverse), *forward.shape[1:]), forward.dtype)
+        column[is_reverse], column[~is_reverse] = backward.take(order, axis=0), forward
+        return column
+
+    arcs = {name: merged(column, column) for name, column in arcs.items()}
+    return sizes + n_reverses, merged(sources, targets), arcs
 
 
 def assemble_distinct(n_nodes: int, directed: bool, sources: Array, targets: Array) -> Store:

@@ -26,9 +26,11 @@ def resolve_repeats(
     if not directed:
         low, high = np.minimum(sources, targets), np.maximum(sources, targets)
     order = arc_order(low, high, len(ids), data.get("label"))
-    low, high = low[order], high[order]
-    data = {name: column[order] for name, column in data.items()}
+    low, high = low.take(order), high.take(order)
+    data = {name: column.take(order) for name, column in data.items()}
     repeated = repeats_previous(low, high, data.get("label"))
+    if rule == "auto" and not repeated.any():
+        return low, high, data
     starts = np.flatnonzero(~repeated)
     kept = {name: column[starts] for name, column in data.items()}
     weights = data.get("weight")

@@ -15,7 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-from skgraph.algorithms.bits import call_llvm
+from skgraph.algorithms.bits import call_llvm, splat
 
 LANES, SINGLE_LANES = 16, 8
 _INT = ir.IntType(32)
@@ -89,8 +89,7 @@ def filled(typing: Any, value: Any) -> Any:
     """The same number in every lane."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first = builder.insert_element(_VECTORS[value](None), arguments[0], _INT(0))
-        return _shuffle(builder, first, first, [0] * first.type.count)
+        return splat(builder, arguments[0], _VECTORS[value].count)
 
     return _Lanes(value)(value), generate
 

@@ -5,15 +5,18 @@ from typing import Any
 import numpy as np
 
 from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.motifs.skeleton import Skeleton
+from skgraph.algorithms.motifs.skeleton import MUTUAL, Skeleton
 from skgraph.base.parameters import check_option
-from skgraph.graph.store import Store
+from skgraph.graph.store import Store, frozen
 from skgraph.graph.structure import simplified
 
 
 def skeleton_of(store: Store) -> Skeleton:
     """Of the simple graph."""
-    return Skeleton.of(Csr.of_store(simplified(store.with_columns({}, {}))).matrix())
+    graph = Csr.of_store(simplified(store.with_columns({}, {})))
+    if store.directed.any():
+        return Skeleton.of(graph.matrix())
+    return Skeleton(*graph, frozen(np.full(len(graph.indices), MUTUAL, np.uint8)))
 
 
 def check_size(size: Any, directed: bool, store: Store) -> None:

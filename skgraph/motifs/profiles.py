@@ -106,11 +106,17 @@ class MotifProfile(GraphTransformer):
             cost, f"Counting in {self.n_null:,} null graphs of each", "Lower n_null or size"
         )
         test = int(self.size), self.directed_, null, self.seed_
-        if store.n_graphs < 2 * runner.n_workers:  # then the null graphs are spread instead
-            return _profile_rows(store, *test, runner)
-        shards = balanced_ranges(self.n_null * (np.diff(store.arc_offsets) + 50), 2e5)
-        tasks = [(store.cut(*shard), *test, Runner()) for shard in shards]
-        return np.vstack(list(runner.map(_profile_rows, tasks, "graphs")))
+        costs, rows = self.n_null * (np.diff(store.arc_offsets) + 50), []
+        # A graph that is much of the job has its null graphs spread instead.
+        is_large = costs > costs.sum() / (2 * runner.n_workers)
+        if is_large.any():
+            rows.append(_profile_rows(store.take(np.flatnonzero(is_large)), *test, runner))
+        if not is_large.all():
+            rest = store.take(np.flatnonzero(~is_large))
+            shards = balanced_ranges(costs[~is_large], 2e5)
+            tasks = [(rest.cut(*shard), *test, Runner()) for shard in shards]
+            rows.extend(runner.map(_profile_rows, tasks, "graphs"))
+        return np.vstack(rows)[np.argsort(np.argsort(~is_large, kind="stable"))]
 
 
 def _profile_rows(

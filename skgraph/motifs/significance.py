@@ -7,7 +7,11 @@ from typing import Any
 import numpy as np
 
 from skgraph.algorithms.motifs.catalog import motifs
-from skgraph.algorithms.motifs.nulls import NULL_MODELS, motif_counts, null_cost, null_counts
+from skgraph.algorithms.motifs.nulls import (
+    NULL_MODELS,
+    null_cost,
+    real_and_null_counts,
+)
 from skgraph.algorithms.motifs.skeleton import Skeleton
 from skgraph.algorithms.work import Runner
 from skgraph.base.parallel import EstimatorRunner
@@ -82,8 +86,8 @@ def significance_of(
     runner: Runner,
 ) -> MotifSignificance:
     """`null` is the model, `n_switches` and `n_null`."""
-    counts = motif_counts([graph], size, directed, runner)[0]
-    nulls = null_counts(graph, sides, size, directed, *null, seed, runner)
+    table = real_and_null_counts(graph, sides, size, directed, *null, seed, runner)
+    counts, nulls = table[0], table[1:]
     excess = counts - nulls
     spread = excess.std(axis=0, ddof=1)
     z_scores = excess.mean(axis=0) / np.maximum(spread, len(nulls) ** -0.5)

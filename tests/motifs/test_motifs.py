@@ -193,6 +193,25 @@ def test_results_depend_on_the_seed_alone():
     assert np.array_equal(one.z_scores, two.z_scores)
 
 
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+def test_counters_and_scans_make_the_same_moves(kind, monkeypatch):
+    graph, results = random_graph(0, kind, n=60, m=700), set()
+    for is_hub in np.zeros(60, bool), np.arange(60) % 2 > 0, np.ones(60, bool):
+        numbers = (np.cumsum(is_hub) * is_hub).astype(np.uint32)
+        monkeypatch.setattr(
+            "skgraph.algorithms.motifs.switching.number_hubs", lambda _, n=numbers: n
+        )
+        results.add(switch_edges(graph, random_state=0))
+    assert len(results) == 1
+
+
+def test_a_large_graph_among_small_ones_keeps_its_row():
+    graphs = [random_graph(seed, nx.Graph, n=n, m=3 * n) for seed, n in enumerate([9, 300, 12, 10])]
+    model = MotifProfile(4, n_null=5, n_jobs=2, random_state=0).fit(graphs)
+    alone = np.vstack([model.transform([graph]) for graph in graphs])
+    np.testing.assert_array_equal(model.transform(graphs), alone)
+
+
 def test_profiles_separate_kinds_of_graphs():
     lattices = [nx.watts_strogatz_graph(n, 4, 0.1, seed=0) for n in (40, 90)]
     grids = [nx.grid_2d_graph(n, 8) for n in (5, 11)]

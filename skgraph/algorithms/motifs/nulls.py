@@ -35,7 +35,7 @@ def null_cost(graph: Skeleton, size: int, n_switches: float) -> float:
     return count + 40 * move_count(graph, n_switches)
 
 
-def null_counts(
+def real_and_null_counts(
     graph: Skeleton,
     sides: Array | None,
     size: int,
@@ -46,7 +46,7 @@ def null_counts(
     seed: int,
     runner: Runner,
 ) -> Array:
-    """A row for each null graph."""
+    """A row for the graph, and then one for each null graph."""
     cost = null_cost(graph, size, n_switches)
     source = (
         Switcher(graph, sides, n_switches)
@@ -63,4 +63,5 @@ def null_counts(
 def _count_in_nulls(
     source: Switcher | Configurer, size: int, directed: bool, seed: int, start: int, stop: int
 ) -> Array:
-    return motif_counts(source.sample(seed, start, stop - start), size, directed, Runner())
+    graphs = ([] if start else [source.graph]) + source.sample(seed, start, stop - start)
+    return motif_counts(graphs, size, directed, Runner())

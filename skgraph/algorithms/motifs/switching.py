@@ -7,9 +7,16 @@ move is as likely as its reverse and an undone one counts, so the limit is the u
 
 import numpy as np
 
-from skgraph.algorithms.bits import fetch, signed
+from skgraph.algorithms.bits import RUN, fetch, signed
 from skgraph.algorithms.compiled import compiled, inlined
 from skgraph.algorithms.hashing import below, draw, mix, new_stream
+from skgraph.algorithms.motifs.pair_counts import (
+    PairCounts,
+    add,
+    n_counters,
+    number_hubs,
+    times_joined,
+)
 from skgraph.algorithms.motifs.skeleton import OUT, Skeleton
 from skgraph.graph.assembly import stable_order
 from skgraph.graph.store import frozen, offsets_of
@@ -41,6 +48,7 @@ class Switcher:
         n_out = np.bincount(owners[graph.kinds == OUT], minlength=n_nodes) * (sides is None)
         by_class = np.argsort(classes, kind="stable").astype(np.uint32)
         self.tables = owners, classes, by_class, offsets_of(np.bincount(classes)), n_out
+        self.hubs = number_hubs(graph.graph.degrees())
         self.is_directed = bool(np.any(graph.kinds == OUT))
 
     def __sizeof__(self) -> int:
@@ -48,12 +56,12 @@ class Switcher:
 
     def sample(self, seed: int, first: int, count: int) -> list[Skeleton]:
         """The graphs numbered from `first`."""
-        neighbors, mates = (
-            np.tile(part, (count, 1)) for part in (self.graph.neighbors, self.mates)
-        )
+        padded = np.append(self.graph.neighbors, np.zeros(RUN, np.uint32))
+        neighbors, mates = (np.tile(part, (count, 1)) for part in (padded, self.mates))
+        counters = np.zeros((count, n_counters(self.hubs)), np.uint8)
         trades, drawn = (np.empty((size, 2), np.uint32) for size in (_MAX_TRADES, _AHEAD))
         for done in range(0, self.n_moves, _MOVES_A_CALL):
-            moves = min(_MOVES_A_CALL, self.n_moves - done), self.is_directed, first
+            moves = min(_MOVES_A_CALL, self.n_moves - done), not done, self.is_directed, first
             _switch(
                 self.graph.indptr,
                 *self.tables,
@@ -63,29 +71,26 @@ class Switcher:
                 drawn,
                 neighbors,
                 mates,
+                self.hubs,
+                counters,
             )
-        return [self.graph._replace(neighbors=row) for row in frozen(neighbors)]
+        return [
+            Skeleton(self.graph.indptr, row[:-RUN], self.graph.kinds) for row in frozen(neighbors)
+        ]
 
 
 @inlined
-def _trade(owners: Array, neighbors: Array, mates: Array, s: int, t: int) -> None:
-    """Its own inverse."""
+def _trade(
+    owners: Array, neighbors: Array, mates: Array, pairs: PairCounts, s: int, t: int
+) -> None:
+    """a – b and c – d become a – d and c – b. Its own inverse."""
     of_s, of_t = mates[s], mates[t]
     if of_s != t:
+        a, b, c, d = owners[s], neighbors[s], owners[t], neighbors[t]
+        if len(pairs.counters):
+            add(pairs, a, d, 1), add(pairs, c, b, 1), add(pairs, a, b, -1), add(pairs, c, d, -1)
         mates[s], mates[t], mates[of_s], mates[of_t] = of_t, of_s, t, s
-        neighbors[s], neighbors[t] = neighbors[t], neighbors[s]
-        neighbors[of_s], neighbors[of_t] = owners[t], owners[s]
-
-
-@inlined
-def _times_joined(indptr: Array, neighbors: Array, u: int, v: int) -> int:
-    """A loop counts as two."""
-    if indptr[u + 1] - indptr[u] > indptr[v + 1] - indptr[v]:
-        u, v = v, u
-    count = np.uint32(2 * (u == v))
-    for stub in range(indptr[u], indptr[u + 1]):
-        count = np.uint32(count + (neighbors[stub] == v))
-    return signed(count)
+        neighbors[s], neighbors[t], neighbors[of_s], neighbors[of_t] = d, b, c, a
 
 
 @inlined
@@ -147,6 +152,7 @@ def _switch(
     starts: Array,
     n_out: Array,
     n_moves: int,
+    is_start: bool,
     is_directed: bool,
     first: int,
     stream: Array,
@@ -154,10 +160,18 @@ def _switch(
     drawn: Array,
     all_neighbors: Array,
     all_mates: Array,
+    hubs: Array,
+    counters: Array,
 ) -> None:
     seed = stream[0]
     for row in range(len(all_mates)):
-        neighbors, mates = all_neighbors[row], all_mates[row]
+        neighbors, mates, pairs = (
+            all_neighbors[row],
+            all_mates[row],
+            PairCounts(hubs, counters[row]),
+        )
+        for stub in range(len(owners) if is_start and counters.size else 0):
+            add(pairs, owners[stub], neighbors[stub], owners[stub] < neighbors[stub])
         stream[0] = mix(seed + np.uint64(first + row))
         for move in range(n_moves):
             ahead = move % _AHEAD
@@ -170,9 +184,10 @@ def _switch(
                 s, t = drawn[ahead, 0], drawn[ahead, 1]
                 a, b, c, d = owners[s], neighbors[s], owners[t], neighbors[t]
                 if not (
-                    _times_joined(indptr, neighbors, a, d) or _times_joined(indptr, neighbors, c, b)
+                    times_joined(indptr, neighbors, pairs, a, d)
+                    + times_joined(indptr, neighbors, pairs, c, b)
                 ):
-                    _trade(owners, neighbors, mates, s, t)
+                    _trade(owners, neighbors, mates, pairs, s, t)
                 continue
             # Single trades do not reach every directed graph: the way may lead through a bad one.
             if choice:
@@ -186,10 +201,10 @@ def _switch(
                         classes, by_class, starts, stream
                     )
             for trade in range(n_trades):
-                _trade(owners, neighbors, mates, trades[trade, 0], trades[trade, 1])
+                _trade(owners, neighbors, mates, pairs, trades[trade, 0], trades[trade, 1])
             for end in range(2 * n_trades):
                 stub = trades[end >> 1, end & 1]
-                if _times_joined(indptr, neighbors, owners[stub], neighbors[stub]) > 1:
+                if times_joined(indptr, neighbors, pairs, owners[stub], neighbors[stub]) > 1:
                     for trade in range(n_trades - 1, -1, -1):
-                        _trade(owners, neighbors, mates, trades[trade, 0], trades[trade, 1])
+                        _trade(owners, neighbors, mates, pairs, trades[trade, 0], trades[trade, 1])
                     break

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from skgraph.algorithms.bits import fetch
 from skgraph.algorithms.compiled import compiled
 from skgraph.algorithms.csr import Csr
 from skgraph.graph.values import Array
@@ -33,6 +34,8 @@ def _peel(indptr: Array, indices: Array, degrees: Array, remaining: Array, queue
         while head < size:
             node = queue[head]
             head += 1
+            if head + 16 < size:
+                fetch(indptr, queue[head + 16]), fetch(indices, indptr[queue[head + 8]])
             for arc in range(indptr[node], indptr[node + 1]):
                 other = indices[arc]
                 degree = degrees[other]

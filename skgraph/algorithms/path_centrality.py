@@ -102,8 +102,11 @@ class PathCentralities:
         )
         order, width = np.arange(n_nodes), method.width
         if width > 1 and len(sources) == n_nodes:  # a sample is scattered, whatever its order
-            order = nearby_order(graph, width)
-            graph = graph.renumbered(order)  # neighbours then lie close in memory too
+            nearby = nearby_order(graph, width)
+            # Neighbours then lie close in memory too, and the end of a row is predictable.
+            by_degree = np.argsort(graph.degrees()[nearby], kind="stable")
+            order, sources = nearby[by_degree], np.argsort(by_degree).astype(np.uint32)
+            graph = graph.renumbered(order)
         costs = np.bincount(np.arange(len(sources)) // width, cost[components[order[sources]]])
         # Each block returns an array over all nodes, so it has to be worth that.
         blocks = balanced_ranges(costs, max(8 * BATCH_COST, 1000 * n_nodes))

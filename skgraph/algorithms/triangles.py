@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from skgraph.algorithms.bits import fetch
 from skgraph.algorithms.compiled import compiled
 from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.work import BATCH_COST, PerThread, Runner, even_ranges
 from skgraph.graph.values import Array
 
 _CHUNK = 1 << 15
+_AHEAD = np.uint64(12)  # edges
 
 
 def orient(graph: Csr) -> Csr:
@@ -93,6 +95,8 @@ def _list_triangles(
             marks[up[edge]] = edge + np.uint64(1)
         for edge in range(first, last):
             middle = up[edge]
+            if edge + _AHEAD + _AHEAD < len(up):
+                fetch(starts, up[edge + _AHEAD + _AHEAD]), fetch(up, starts[up[edge + _AHEAD]])
             for far in range(starts[middle], starts[middle + 1]):
                 mark = marks[up[far]]
                 rows[size, 0], rows[size, 1], rows[size, 2] = edge, mark - 1, far

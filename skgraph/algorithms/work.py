@@ -17,6 +17,7 @@ Range = tuple[int, int]
 
 # Costs are in nanoseconds, roughly. Batches of this cost hide Python's overhead.
 BATCH_COST = 4e6
+N_CORES = os.cpu_count() or 1
 
 
 class Runner:
@@ -76,7 +77,7 @@ def _blas() -> Any:
 
 def blas_threads(n_threads: int) -> Any:
     """A context in which BLAS has this many threads."""
-    return _blas().limit(limits=min(n_threads, os.cpu_count() or 1))
+    return _blas().limit(limits=min(n_threads, N_CORES))
 
 
 def even_ranges(size: int, n_parts: float) -> list[Range]:

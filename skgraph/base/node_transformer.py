@@ -89,6 +89,10 @@ class NodeTransformer(BoundTransformer, metaclass=ABCMeta):
     def _rows(self, nodes: Nodes, table: Array) -> Array:
         if not len(table):
             return np.zeros((len(nodes), table.shape[1]), dtype=table.dtype)
-        rows = table[nodes.positions]
+        rows = (
+            table.take(nodes.positions, axis=0)
+            if table.flags.c_contiguous
+            else table[nodes.positions]
+        )
         rows[nodes.positions == UNKNOWN] = 0
         return rows

@@ -1,6 +1,5 @@
 """Running an algorithm's batches on threads or workers, with progress and a limit on time."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -8,7 +7,7 @@ from typing import Any, TypeVar
 from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
 
-from skgraph.algorithms.work import Range, Runner
+from skgraph.algorithms.work import N_CORES, Range, Runner
 from skgraph.base.parameters import check_integer, check_real
 
 T = TypeVar("T")
@@ -49,7 +48,7 @@ class EstimatorRunner(Runner):
         self, function: Callable[..., T], tasks: Sequence[tuple[Any, ...]]
     ) -> Iterator[T]:
         # joblib's own threads are polled every 10 ms, which is longer than many jobs take.
-        n_threads = min(self.n_workers, len(tasks), os.cpu_count() or 1)
+        n_threads = min(self.n_workers, len(tasks), N_CORES)
         if n_threads < 2:
             yield from super().map(function, tasks)
             return

@@ -1,10 +1,10 @@
 """A bounded store of results in memory, each of which belongs to a family."""
 
-import os
 import threading
 from collections import OrderedDict
 from typing import Any
 
+from skgraph.algorithms.work import N_CORES
 from skgraph.base.limits import available_memory
 
 Label = tuple[int, bytes]  # a family, and a digest
@@ -46,4 +46,4 @@ class Shelf:
 
 
 # One for the process. A search may start a process for each core.
-SHELF = Shelf(min(1e9, available_memory() / 4 / (os.cpu_count() or 1)))
+SHELF = Shelf(min(1e9, available_memory() / 4 / N_CORES))

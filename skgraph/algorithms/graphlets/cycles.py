@@ -7,13 +7,8 @@ import numpy as np
 from skgraph.algorithms.compiled import compiled
 from skgraph.algorithms.graphlets.ranked import RankedGraph
 from skgraph.algorithms.triangles import Triangles
-from skgraph.algorithms.work import PerThread, Runner, balanced_ranges
+from skgraph.algorithms.work import BATCH_COST, PerThread, Runner, balanced_ranges
 from skgraph.graph.values import Array
-
-
-def lower_wedges(graph: RankedGraph) -> Array:
-    """A bound on each node's paths of two steps through lower nodes."""
-    return np.bincount(graph.up.indices, graph.degrees[graph.low], len(graph.degrees))
 
 
 def four_cycles(graph: RankedGraph, runner: Runner) -> Array:
@@ -22,7 +17,7 @@ def four_cycles(graph: RankedGraph, runner: Runner) -> Array:
     state = PerThread(lambda: (np.zeros((2, n_nodes + 1), np.uint32), np.zeros(n_edges, np.int64)))
     runner.fill(
         lambda start, stop: _four_cycles(*graph.full, graph.edge_of, start, stop, *state.get()),
-        balanced_ranges(3 * lower_wedges(graph)),
+        balanced_ranges(4 * graph.lower_wedges + 30, BATCH_COST / 2),
         "4-cycles",
     )
     return state.total(itemgetter(-1))
@@ -76,7 +71,7 @@ def five_cycles(graph: RankedGraph, triangles: Triangles, runner: Runner) -> Arr
     state = PerThread(lambda: (np.zeros((4, n_nodes + 1), np.int64), np.zeros(n_nodes, np.int64)))
     runner.fill(
         lambda start, stop: _five_walks(*graph.full, *graph.up, start, stop, *state.get()),
-        balanced_ranges(10 * lower_wedges(graph)),
+        balanced_ranges(10 * graph.lower_wedges + 60),
         "5-cycles",
     )
     tailed = triangles.total(

@@ -69,7 +69,7 @@ def _combine(
         lambda start, stop: _combine_nodes(
             *arrays, start, stop, np.empty((len(loose), 64), np.uint64), counts
         ),
-        even_ranges(len(counts), len(counts) * len(factors) / BATCH_COST),
+        even_ranges(len(counts), (len(counts) * len(factors) + 5 * counts.size) / BATCH_COST),
     )
     return counts
 

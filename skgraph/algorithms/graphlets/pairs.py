@@ -22,7 +22,7 @@ def pair_costs(graph: RankedGraph, edge_triangles: Array) -> Array:
     inner_degrees = adjacency @ (graph.degrees > 1).astype(np.float64)
     wedges = (adjacency @ inner_degrees) * (graph.degrees > 1)
     squares = np.square(edge_triangles, dtype=np.float64)[graph.edge_of]
-    return 4 * wedges + graph.full.matrix(squares).sum(axis=1)
+    return 40 + 4 * wedges + graph.full.matrix(squares).sum(axis=1)
 
 
 def pair_patterns(

@@ -12,7 +12,7 @@ import numpy as np
 from skgraph.algorithms.compiled import compiled
 from skgraph.algorithms.graphlets.catalog import N_ORBITS
 from skgraph.algorithms.graphlets.cliques import count_cliques
-from skgraph.algorithms.graphlets.cycles import five_cycles, four_cycles, lower_wedges
+from skgraph.algorithms.graphlets.cycles import five_cycles, four_cycles
 from skgraph.algorithms.graphlets.pairs import pair_costs, pair_patterns
 from skgraph.algorithms.graphlets.ranked import RankedGraph
 from skgraph.algorithms.triangles import Triangles
@@ -33,7 +33,7 @@ class Patterns:
         if max_size == 5:
             # Triangles alone tell what the rest will cost.
             costs = pair_costs(graph, count_cliques(graph, triangles, 3)[0])
-            total = costs.sum() + 10 * lower_wedges(graph).sum()
+            total = costs.sum() + 10 * graph.lower_wedges.sum()
             runner.announce(total, "Counting graphlets of five nodes", _ADVICE)
         self.triangles, self.cliques, self.fives = count_cliques(graph, triangles, max_size)
         if max_size == 3:
@@ -84,16 +84,16 @@ class Patterns:
             is_integer = values.dtype == np.int64 and dtype == np.uint64
             return values.view(dtype) if is_integer else values.astype(dtype, copy=False)
 
-        def summing(up: Array, down: Array | None = None) -> Callable[..., Array]:
-            """f ↦ Σ weight(v, u) f(u) over v's neighbours u. `down` is for u below v."""
+        def summing(up: Array, down: Array | None = None) -> Callable[..., None]:
+            """Fills in Σ weight(v, u) f(u) over v's neighbours u. `down` is for u below v."""
             weights = cast(up), cast(up if down is None else down)
+            is_zero = not (up.any() or (down is not None and down.any()))
 
-            def apply(values: Array = ones) -> Array:
-                sums = np.zeros_like(ones)
-                _sum_neighbors(*graph.up, *weights, values, sums)
-                return sums
+            def fill(orbit: int, values: Array = ones) -> None:
+                if not is_zero:
+                    _sum_neighbors(graph.low, graph.up.indices, *weights, values, x[orbit])
 
-            return apply
+            return fill
 
         for orbit, found in self.found.items():
             x[orbit] = found
@@ -105,53 +105,43 @@ class Patterns:
         def add_pendants(orbits: range, free: tuple[int, ...], attached: tuple[int, ...]) -> None:
             """The orbits at the two ends of an edge that hangs on each of these."""
             for orbit, at_free_end, at_other_end in zip(orbits, free, attached):
-                x[at_free_end], x[at_other_end] = neighbors(x[orbit]), d * x[orbit]
+                if x[orbit].any():
+                    neighbors(at_free_end, x[orbit])
+                    np.multiply(d, x[orbit], out=x[at_other_end])
 
-        x[1], x[2], x[3] = neighbors(d), d * d, by_triangles()
+        add_pendants(range(1), free=(1,), attached=(2,))
+        by_triangles(3)
         if self.max_size == 3:
             return x
-
-        by_cycles, by_diamonds, by_cliques = (
-            summing(self.cycles),
-            summing(t * t),
-            summing(self.cliques),
-        )
+        by_cycles, by_diamonds, by_cliques = map(summing, (self.cycles, t * t, self.cliques))
         add_pendants(range(1, 4), free=(4, 6, 9), attached=(5, 7, 11))
-        x[8], x[10], x[13], x[14] = by_cycles(), by_triangles(d), by_diamonds(), by_cliques()
+        by_cycles(8), by_triangles(10, d), by_diamonds(13), by_cliques(14)
         if self.max_size == 4:
             return x
-
         add_pendants(
             range(4, 15),
             free=(15, 19, 18, 22, 35, 27, 24, 31, 45, 39, 56),
             attached=(16, 21, 20, 23, 38, 28, 26, 33, 47, 42, 58),
         )
         x[17], x[30], x[44] = x[1] * x[1], x[1] * x[3], x[3] * x[3]
-        x[29], x[32], x[43] = by_triangles(x[1]), by_triangles(x[2]), by_triangles(x[3])
-        x[37], x[41], x[57] = by_cycles(d), by_diamonds(d), by_cliques(d)
+        by_triangles(29, x[1]), by_triangles(32, x[2]), by_triangles(43, x[3])
+        by_cycles(37, d), by_diamonds(41, d), by_cliques(57, d)
         # A triangle on an edge of a smaller pattern.
-        for orbit, base in (
-            (48, self.tip_degrees),
-            (53, self.cycles),
-            (55, t * t),
-            (67, self.cliques),
-        ):
-            x[orbit] = summing(t * cast(base))()
+        bases = {48: self.tip_degrees, 53: self.cycles, 55: t * t, 67: self.cliques}
+        for orbit, base in bases.items():
+            summing(t * cast(base))(orbit)
         low, high = t * cast(self.beside_low), t * cast(self.beside_high)
-        x[60], x[61], x[72] = summing(high, low)(), summing(low, high)(), summing(self.fives)()
+        summing(high, low)(60), summing(low, high)(61), summing(self.fives)(72)
         return x
 
 
 @compiled
 def _sum_neighbors(
-    starts: Array, up: Array, upward: Array, downward: Array, values: Array, sums: Array
+    low: Array, high: Array, upward: Array, downward: Array, values: Array, sums: Array
 ) -> None:
-    for node in range(len(values)):
-        total, own = sums[node], values[node]
-        for edge in range(starts[node], starts[node + 1]):
-            total += upward[edge] * values[up[edge]]
-            sums[up[edge]] += downward[edge] * own
-        sums[node] = total
+    for edge in range(len(low)):  # not row by row, whose ends would be mispredicted
+        sums[low[edge]] += upward[edge] * values[high[edge]]
+        sums[high[edge]] += downward[edge] * values[low[edge]]
 
 
 @compiled

@@ -20,6 +20,7 @@ class RankedGraph(NamedTuple):
     low: Array  # each edge's lower end
     edge_of: Array  # each arc's edge
     degrees: Array
+    lower_wedges: Array  # a bound on each node's paths of two steps through lower nodes
 
 
 def rank_by_degree(graph: Csr) -> RankedGraph:
@@ -32,8 +33,9 @@ def rank_by_degree(graph: Csr) -> RankedGraph:
     _renumber(*graph, order, rank, indptr[:-1].copy(), indices)
     full = Csr.of(indptr, indices)
     up = orient(full)
-    _number_edges(full.indptr, *up, indptr[:-1].copy(), edge_of)
-    return RankedGraph(rank, order, full, up, up.sources(), edge_of, degrees[order])
+    wedges = np.zeros(len(order), np.uint64)
+    _number_edges(full.indptr, *up, indptr[:-1].copy(), edge_of, wedges)
+    return RankedGraph(rank, order, full, up, up.sources(), edge_of, degrees[order], wedges)
 
 
 @compiled
@@ -49,9 +51,12 @@ def _renumber(
 
 
 @compiled
-def _number_edges(indptr: Array, starts: Array, up: Array, cursors: Array, edge_of: Array) -> None:
+def _number_edges(
+    indptr: Array, starts: Array, up: Array, cursors: Array, edge_of: Array, wedges: Array
+) -> None:
     for node in range(len(cursors)):
         for edge in range(starts[node], starts[node + 1]):
             edge_of[indptr[node + 1] - (starts[node + 1] - edge)] = edge
             edge_of[cursors[up[edge]]] = edge
             cursors[up[edge]] += np.uint64(1)
+            wedges[up[edge]] += indptr[node + 1] - indptr[node]

@@ -25,12 +25,15 @@ class _Batch:
         self.neighbors: list[int] = []
         self.arc_dicts: list[Any] = []
 
-    def add(self, ids: Any, rows: list[Any], arc_dicts: Iterable[Any]) -> None:
-        position = dict(zip(ids, range(len(ids))))
+    def add(self, ids: list[Any], rows: list[Any], arc_dicts: Iterable[Any]) -> None:
+        positions, neighbors = range(len(ids)), chain.from_iterable(rows)
+        is_numbered = ids == list(positions)
         self.sizes.append(len(ids))
         self.ids.extend(ids)
         self.degrees.extend(map(len, rows))
-        self.neighbors.extend(map(position.__getitem__, chain.from_iterable(rows)))
+        self.neighbors.extend(
+            neighbors if is_numbered else map(dict(zip(ids, positions)).__getitem__, neighbors)
+        )
         self.arc_dicts.extend(arc_dicts)
 
     def listing(self, directed: list[bool], node_dicts: list[Any]) -> Listing:
@@ -58,11 +61,12 @@ def read_networkx(graphs: list[Any], options: Options, place: Place) -> Store:
         nodes = dict(NodeView(graph).data())  # graph.nodes would cache the view on the input
         node_dicts.extend(nodes.values())
         rows = list(map(dict(graph.adjacency()).__getitem__, nodes))
-        arc_dicts = chain.from_iterable(map(_values, rows))
+        values = dict.values if set(map(type, rows)) == {dict} else _values  # which is slower
+        arc_dicts = chain.from_iterable(map(values, rows))
         if graph.is_multigraph():
             arc_dicts = chain.from_iterable(map(_values, arc_dicts))
             rows = [[node for node, keys in row.items() for _ in keys] for row in rows]
-        batch.add(nodes, rows, arc_dicts)
+        batch.add(list(nodes), rows, arc_dicts)
     directed = [graph.is_directed() for graph in graphs]
     return read_listing(batch.listing(directed, node_dicts), options, place)
 
@@ -74,7 +78,7 @@ def read_dicts(graphs: list[Any], options: Options, place: Place) -> Store:
         rows = [_row(node, row, place(position)) for node, row in graph.items()]
         ids = dict.fromkeys(chain(graph, chain.from_iterable(rows)))
         rows += [{}] * (len(ids) - len(rows))
-        batch.add(ids, rows, chain.from_iterable(map(_values, rows)))
+        batch.add(list(ids), rows, chain.from_iterable(map(_values, rows)))
     return read_symmetry(read_listing(batch.listing([True] * len(graphs), []), options, place))
 
 

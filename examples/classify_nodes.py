@@ -5,7 +5,6 @@ Give the folder of the Cora files (McCallum et al. 2000). Without one, a network
 
 import argparse
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -38,11 +37,10 @@ graph, papers, fields = read(folder) if folder else generate()
 known, new, known_fields, new_fields = train_test_split(papers, fields, random_state=0)
 
 # The embedding never sees a label, so one fit serves all folds and all values of C.
-with TemporaryDirectory() as cache:
-    embedding = Node2Vec(graph, memory=cache, n_jobs=-1, random_state=0)
-    grid = {"node2vec__p": [0.5, 2], "node2vec__q": [0.5, 2], "logisticregression__C": [0.1, 1]}
-    search = GridSearchCV(make_pipeline(embedding, LogisticRegression(max_iter=500)), grid, cv=3)
-    search.fit(known, known_fields)
+embedding = Node2Vec(graph, n_jobs=-1, random_state=0)
+grid = {"node2vec__p": [0.5, 2], "node2vec__q": [0.5, 2], "logisticregression__C": [0.1, 1]}
+search = GridSearchCV(make_pipeline(embedding, LogisticRegression(max_iter=500)), grid, cv=3)
+search.fit(known, known_fields)
 print(search.best_params_)
 print(f"Accuracy: {search.score(new, new_fields):.1%}")
 print(f"Most like paper {papers[0]}:", search.best_estimator_[0].most_similar(papers[0], k=3))

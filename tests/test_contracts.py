@@ -24,6 +24,7 @@ from skgraph import (
     ReFeX,
     RolX,
     ShortestPathKernel,
+    TripleEmbedding,
     VirtualNodeEmbedding,
     WLKernel,
     WLOptimalAssignmentKernel,
@@ -34,6 +35,7 @@ from tests.kit.graphs import shuffled
 from tests.kit.node_level import EmbeddingContract, InductiveContract, LearningContract
 from tests.kit.pair_level import PairContract
 from tests.kit.set_level import SetContract
+from tests.kit.triple_level import TripleContract
 
 GRAPH_ESTIMATORS = [
     WLKernel(),
@@ -116,3 +118,9 @@ class TestEmbeddings(EmbeddingContract):
 
 class TestSetEstimators(SetContract):
     estimator = estimator_fixture(SET_ESTIMATORS)
+
+
+class TestTripleEmbedding(TripleContract):
+    estimator = estimator_fixture(
+        [TripleEmbedding("distmult", n_components=4, n_epochs=2, random_state=0)]
+    )

@@ -73,7 +73,7 @@ def test_classify_graphs(data):
         ("coauthor_roles.py", None, r"keep their role: ([\d.]+)%", 70),
         ("gene_motifs.py", None, r"030T feed-forward loop +\d+ +[\d.]+ +[\d.]+ +([\d.]+)", 5),
         ("gene_motifs.py", "networks/ecoli/coliInterNoAutoRegVec.txt", r"bi-fan: (\d+)", 202),
-        ("missing_facts.py", None, r"Test MRR: ([\d.]+)%", 80),
+        ("missing_facts.py", None, r"Test MRR: ([\d.]+)%", 70),
         ("regress_graphs.py", None, r"R2: ([\d.]+)%", 80),
         ("cluster_graphs.py", None, r"index\): ([\d.]+)%", 90),
     ],

@@ -8,6 +8,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from sklearn.base import clone
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import GridSearchCV, ParameterGrid
 from sklearn.pipeline import make_pipeline
@@ -122,6 +123,21 @@ def test_a_graph_that_its_owner_changed_is_read_again():
     assert clone(original).fit_transform([graph]) == 14
     graph.add_edge(0, 2)
     assert clone(original).fit_transform([graph]) == 18
+
+
+def test_frozen_kernels_keep_their_own_training_graphs():
+    parts = [sg.WLKernel().fit(GRAPHS[start : start + 4]) for start in (0, 4)]
+    expected = [part.transform(GRAPHS) for part in parts]
+    total = sg.KernelSum([(name, FrozenEstimator(part)) for name, part in zip("ab", parts)])
+    assert_same(clone(total).fit(GRAPHS[:4]).transform(GRAPHS), sum(expected))
+    assert_same([part.transform(GRAPHS) for part in parts], expected)
+
+
+def test_an_unhashable_subclass_clones():
+    class Unhashable(sg.WLKernel):
+        __hash__ = None
+
+    assert clone(Unhashable(n_iter=1)).n_iter == 1
 
 
 def test_unseeded_clones_differ():

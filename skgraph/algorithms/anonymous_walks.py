@@ -10,7 +10,7 @@ import numpy as np
 
 from skgraph.algorithms.bits import signed
 from skgraph.algorithms.compiled import compiled, helper, inlined
-from skgraph.algorithms.hashing import below, draw, mix, new_stream
+from skgraph.algorithms.hashing import below, draw, new_stream
 from skgraph.algorithms.walker import Walker, degree, first_order_arc, weight
 from skgraph.graph.store import frozen
 from skgraph.graph.values import Array
@@ -58,12 +58,12 @@ def fill_distributions(
     is_exact: Array,
     length: int,
     n_samples: int,
-    seed: int,
+    seeds: Array,
     shares: Array,
 ) -> None:
     """Add each graph's distribution to its row of `shares`."""
     path, chances = np.zeros((6, length), np.int64), np.empty(length)
-    arrays = frozen(offsets), is_exact, _first_children(length), path, chances, new_stream(seed)
+    arrays = frozen(offsets), is_exact, seeds, _first_children(length), path, chances, new_stream()
     _distributions(walker, *arrays, n_samples, shares)
 
 
@@ -106,20 +106,12 @@ def _list_from(walker: Walker, children: Array, path: Array, chances: Array, sha
             path[_N_TRIED, step], chances[step] = 0, chance
 
 
-@helper
-def _content_key(walker: Walker, first: int, last: int) -> np.uint64:
-    key = np.uint64(last - first)
-    for node in range(first, last):
-        for arc in range(walker.indptr[node], walker.indptr[node + 1]):
-            key += mix(np.uint64((node - first << 32) + walker.indices[arc] - first))
-    return key
-
-
 @compiled
 def _distributions(
     walker: Walker,
     offsets: Array,
     is_exact: Array,
+    seeds: Array,
     children: Array,
     path: Array,
     chances: Array,
@@ -127,7 +119,7 @@ def _distributions(
     n_samples: int,
     shares: Array,
 ) -> None:
-    seed, path[_N_SYMBOLS, 0] = stream[0], 1
+    path[_N_SYMBOLS, 0] = 1
     for graph in range(len(shares)):
         first, last = offsets[graph], offsets[graph + 1]
         if is_exact[graph]:
@@ -135,7 +127,7 @@ def _distributions(
                 path[_NODE, 0], chances[0] = node, 1 / (last - first)
                 _list_from(walker, children, path, chances, shares[graph])
             continue
-        stream[0] = seed + _content_key(walker, first, last)
+        stream[0] = seeds[graph]
         for _ in range(n_samples):
             path[_NODE, 0] = node = first + below(draw(stream), last - first)
             for step in range(1, len(chances)):

@@ -4,6 +4,7 @@ import numpy as np
 
 from skgraph.algorithms.hashing import mix_array
 from skgraph.graph.store import Store
+from skgraph.graph.structure import simplified
 from skgraph.graph.values import Array
 
 
@@ -21,3 +22,9 @@ def graph_hashes(store: Store) -> Array:
     arcs = mix_array(arcs.view(np.uint64)) ^ store.weights().view(np.uint64)
     nodes = 4 * places + store.nodes.get("side", -1)
     return run_hashes(arcs, store.arc_offsets) ^ mix_array(run_hashes(nodes, store.offsets))
+
+
+def graph_seeds(store: Store, seed: int) -> Array:
+    """One for each graph, from its simple structure alone: the same in any batch."""
+    hashes = graph_hashes(simplified(store.with_columns({}, {})))
+    return mix_array(hashes + np.uint64(seed)) >> np.uint64(2)

@@ -4,6 +4,7 @@ import numpy as np
 
 from skgraph.algorithms.alias import pick
 from skgraph.algorithms.compiled import compiled
+from skgraph.algorithms.content import run_hashes
 from skgraph.algorithms.hashing import below, draw, mix_array
 from skgraph.algorithms.lanes import SINGLE_LANES
 from skgraph.algorithms.skipgram import Settings, negative_table
@@ -40,12 +41,13 @@ def virtual_vectors(
         outputs, unpadded = padded_vectors(n_nodes, size), outputs
         outputs[:, :size] = unpadded
     table = frozen(outputs).reshape(-1, SINGLE_LANES)
+    keys = mix_array(run_hashes(members, offsets) + np.uint64(seed))
 
     def fill(start: int, stop: int) -> None:
         for row in range(start, stop):
             nodes = members[offsets[row] : offsets[row + 1]]
             if len(nodes):
-                key = int(mix_array(nodes.astype(np.uint64) + np.uint64(seed << 32)).sum())
+                key = int(keys[row])
                 walks = np.empty((max(_N_WALKS, len(nodes)), settings.window), np.int32)
                 walks[:, 0] = np.resize(np.random.default_rng(key).permutation(nodes), len(walks))
                 walker.walk(settings.p, settings.q, key, 0, walks)

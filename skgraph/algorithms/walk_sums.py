@@ -34,13 +34,13 @@ def pagerank(matrix: Matrix, out_strength: Array, damping: float) -> Array:
             return ranks
 
 
-def katz(matrix: Matrix, alpha: float) -> Array:
-    """Σ (alpha A)ᵏ 1 at unit length. `alpha` is below 1 / λ."""
+def katz(matrix: Matrix, beta: float) -> Array:
+    """Σ (beta A)ᵏ 1 at unit length. `beta` is below 1 / λ."""
     ones = np.ones(matrix.size)
     if matrix.symmetric:
-        sums = _conjugate_gradients(matrix, ones, alpha)
+        sums = _conjugate_gradients(matrix, ones, beta)
     else:
-        sums = walk_sum(lambda x: alpha * (matrix @ x), lambda: alpha * matrix.to_scipy(), ones)
+        sums = walk_sum(lambda x: beta * (matrix @ x), lambda: beta * matrix.to_scipy(), ones)
     return unit_length(sums)
 
 

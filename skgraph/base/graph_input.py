@@ -1,6 +1,5 @@
 """`X` for estimators whose samples are graphs, and the labels that they read from it."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -8,9 +7,8 @@ import numpy as np
 from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
-from skgraph.algorithms.content import graph_hashes
 from skgraph.algorithms.hashing import mix_array
-from skgraph.base.reuse import ClonesShareWork, Key, reused_rows
+from skgraph.base.reuse import ClonesShareWork
 from skgraph.graph import GraphCollection
 from skgraph.graph.labels import encode_labels
 from skgraph.graph.requirements import has_edge_labels, has_node_labels
@@ -44,17 +42,6 @@ def as_store(X: Any, *, fitting: bool = False) -> Store:
     if fitting and not store.n_graphs:
         raise ValueError("X has no graphs: fitting needs at least one.")
     return store
-
-
-def rows_of_graphs(
-    estimator: GraphEstimator, key: Key, store: Store, compute: Callable[[Store], Array]
-) -> Array:
-    """For rows that depend only on `key` and on what `graph_hashes` reads of their own graph."""
-
-    def compute_some(rows: Array) -> Array:
-        return compute(store if len(rows) == store.n_graphs else store.take(rows))
-
-    return reused_rows(estimator, key, store.n_graphs, lambda: graph_hashes(store), compute_some)
 
 
 def read_labels(

@@ -15,8 +15,9 @@ from skgraph.graph.values import Array, show
 def other_graph_error(estimator: Any, graph: Graph) -> ValueError:
     return ValueError(
         f"{type(estimator).__name__} was fitted on {estimator.graph_!r}, and this is another "
-        f"graph: {graph!r}. Its result holds only for the graph that it was fitted on, so fit "
-        "again. For features that carry over to other graphs, use NodeFeatureTransformer or ReFeX."
+        f"graph: {graph!r}. Node order, labels and weights count too. Its result holds only for "
+        "the graph that it was fitted on, so pass that one, or fit again. "
+        "For features that carry over to other graphs, use NodeFeatureTransformer or ReFeX."
     )
 
 

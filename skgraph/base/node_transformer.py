@@ -2,7 +2,8 @@
 
 from abc import ABCMeta, abstractmethod
 from collections.abc import Callable
-from typing import Any, Self
+from functools import wraps
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
@@ -12,9 +13,31 @@ from skgraph.base.node_input import known_nodes
 from skgraph.graph import Graph
 from skgraph.graph.lookup import UNKNOWN
 from skgraph.graph.values import Array, object_array
-from skgraph.graph.views import Nodes
+from skgraph.graph.views import Nodes, is_graph
+
+T = TypeVar("T")
 
 
+def _indexed_by_id(cls: type[T]) -> type[T]:
+    """scikit-learn numbers a dataframe's rows from 0, which a join would take for node ids."""
+
+    def with_index(method: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(method)
+        def indexed(self: Any, X: Any, *arguments: Any, **options: Any) -> Any:
+            X = Nodes(X) if method.__name__ == "transform" and is_graph(X) else X
+            rows = method(self, X, *arguments, **options)
+            if hasattr(rows, "iloc") and (X is None or isinstance(X, Nodes) or is_graph(X)):
+                rows.index = X.ids if isinstance(X, Nodes) else self.graph_.node_ids
+            return rows
+
+        return indexed
+
+    for name in "transform", "fit_transform":  # outside the wrapper that `set_output` needs
+        setattr(cls, name, with_index(getattr(cls, name)))
+    return cls
+
+
+@_indexed_by_id
 class NodeTransformer(BoundTransformer, metaclass=ABCMeta):
     """Unless a subclass refuses, a graph that `fit` did not see gets a table of its own."""
 
@@ -27,12 +50,12 @@ class NodeTransformer(BoundTransformer, metaclass=ABCMeta):
         """One row for each node of the graph, and the names of the columns."""
 
     @property
-    def learns_from_graph(self) -> bool:
+    def _learns_from_graph(self) -> bool:
         """Whether a table depends on the graph that was fitted."""
         return False
 
     @property
-    def sees_only_components(self) -> bool:
+    def _sees_only_components(self) -> bool:
         """Whether a node's row is the same within any disjoint union of graphs."""
         return False
 

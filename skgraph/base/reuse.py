@@ -29,7 +29,7 @@ _UNPICKLED = -1  # the family of the clones that a search sends to a worker proc
 
 
 _NUMBERS = itertools.count()
-_FAMILY_OF_ORIGINAL: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
+_FAMILY_OF_ORIGINAL: dict[int, int] = {}  # by id, since a subclass need not be hashable
 _LIVING = {_UNPICKLED}
 
 
@@ -60,23 +60,23 @@ class ClonesShareWork(BaseEstimator):
 
 
 def _family_founded_by(original: Any) -> int:
-    if original not in _FAMILY_OF_ORIGINAL:
-        family = _FAMILY_OF_ORIGINAL[original] = next(_NUMBERS)
+    family = _FAMILY_OF_ORIGINAL.setdefault(id(original), new := next(_NUMBERS))
+    if family == new:
         _LIVING.add(family)
-        weakref.finalize(original, _end, family)
-    return _FAMILY_OF_ORIGINAL[original]
+        weakref.finalize(original, _end, id(original))
+    return family
 
 
-def _end(family: int) -> None:
-    _LIVING.discard(family)
+def _end(original_id: int) -> None:
+    _LIVING.discard(family := _FAMILY_OF_ORIGINAL.pop(original_id))
     SHELF.forget(family)
 
 
 def clone_part(owner: Any, part: Any) -> Any:
     """A clone for `owner` to fit. It shares work as far as `owner` does."""
-    twin = clone(part)
+    twin, uncopied = clone(part), set(map(id, part.get_params().values()))  # as when frozen
     for estimator in twin, *twin.get_params().values():
-        if isinstance(estimator, ClonesShareWork):
+        if isinstance(estimator, ClonesShareWork) and id(estimator) not in uncopied:
             estimator._family = owner._family
     return twin
 

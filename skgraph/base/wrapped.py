@@ -41,7 +41,7 @@ class WrapsNodeTransformer:
     def _fit_nodes(self, graph: Graph) -> list[str]:
         """Returns the names of the columns."""
         self.node_transformer_ = clone_part(self, self.node_transformer)
-        width = self.node_transformer_.fit_transform(Nodes(graph)).shape[1]
+        width = self.node_transformer_.fit(Nodes(graph), None).transform(Nodes(graph)[:1]).shape[1]
         return column_names(self.node_transformer_, width)
 
     def _node_rows(self, graph: Graph, positions: Array) -> tuple[Array, Array]:

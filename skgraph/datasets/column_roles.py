@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.datasets.table_layout import plain
+from skgraph.datasets.table_layout import NUMBER, plain
 from skgraph.datasets.text_table import TextTable
 
 # The names by which a header's columns are recognised, without letter case and signs.
@@ -26,8 +26,9 @@ ENDS = [
     ),
     ("u", "v"),
 ]
+_SURE_WEIGHTS = ("weight", "weights")  # the other names must also hold numbers
 EDGE_DATA = {
-    "weight": ("weight", "weights"),
+    "weight": (*_SURE_WEIGHTS, "count", "value", "score", "combinedscore"),
     "label": ("label", "type", "relation"),
     "time": ("time", "timestamp", "date"),
 }
@@ -66,13 +67,13 @@ def edge_columns(table: TextTable, given: dict[str, Any]) -> dict[str, int]:
         *zip(("source", "target"), ([end] for end in ends)),
         *EDGE_DATA.items(),
     ]:
-        column = find_column(table, None, parameter, usual) if given[parameter] is None else None
-        if (
-            column is not None
-            and column not in columns.values()
-            and not _is_direction(table, column)
-        ):
-            columns[parameter] = column
+        for name in usual if given[parameter] is None else ():
+            column = find_column(table, None, parameter, [name])
+            if column is not None and column not in columns.values():
+                if parameter in EDGE_DATA and _says_nothing(table, column, parameter, name):
+                    continue
+                columns[parameter] = column
+                break
     if missing := [end for end in ("source", "target") if end not in columns]:
         ignored = [name for p, usual in EDGE_DATA.items() if given[p] is False for name in usual]
         left = [
@@ -94,10 +95,27 @@ def edge_columns(table: TextTable, given: dict[str, Any]) -> dict[str, int]:
     return columns
 
 
-def _is_direction(table: TextTable, column: int) -> bool:
-    """Gephi's column "Type" says no more than that."""
-    cells = {plain(cell) for row in table.layout.rows for cell in row[column : column + 1]}
-    return cells in ({"directed"}, {"undirected"})
+def _sample(table: TextTable, column: int) -> set[str]:
+    return {cell for row in table.layout.rows for cell in row[column : column + 1]}
+
+
+def _says_nothing(table: TextTable, column: int, parameter: str, name: str) -> bool:
+    """As Gephi's columns "Type", which is the direction, and "Label", which is often empty."""
+    cells = _sample(table, column)
+    if cells == {""}:
+        return table.is_constant(column)
+    if parameter == "weight" and name not in _SURE_WEIGHTS:
+        return not any(NUMBER.fullmatch(cell.replace(",", ".")) for cell in cells)
+    return set(map(plain, cells)) in ({"directed"}, {"undirected"})
+
+
+def check_direction(table: TextTable, directed: bool, label: Any) -> None:
+    for column, name in enumerate(table.names or [] if label is None and not directed else []):
+        if plain(name) == "type" and set(map(plain, _sample(table, column))) == {"directed"}:
+            raise ValueError(
+                f'The column {name!r} of {table.path} says "Directed". Pass directed=True, or '
+                "label=False to ignore it."
+            )
 
 
 def _unclear_columns(table: TextTable) -> str:
@@ -109,6 +127,8 @@ def _unclear_columns(table: TextTable) -> str:
         return (
             f"{table.path} has one column, but an edge needs two. If it has more, pass separator=."
         )
+    if rows and any(cell.startswith("{") for cell in rows[0][2:3]):
+        return f"{table.path} has networkx's dicts of edge data. Use networkx.read_edgelist."
     if rows and table.names is None and len(rows[shortest]) < len(rows[longest]):
         return (
             f"{table.place(longest)} has {len(rows[longest])} values, but {table.place(shortest)} "

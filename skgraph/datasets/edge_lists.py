@@ -12,7 +12,14 @@ from typing import Any
 import numpy as np
 
 from skgraph.base.parameters import check_integer, check_option
-from skgraph.datasets.column_roles import EDGE_DATA, ENDS, NODE_IDS, edge_columns, find_column
+from skgraph.datasets.column_roles import (
+    EDGE_DATA,
+    ENDS,
+    NODE_IDS,
+    check_direction,
+    edge_columns,
+    find_column,
+)
 from skgraph.datasets.text_file import Format
 from skgraph.datasets.text_table import TextTable
 from skgraph.graph import Graph
@@ -107,6 +114,7 @@ def read_edgelist(
         path, form, [*usual, *(key for key in given.values() if isinstance(key, str))]
     )
     columns = edge_columns(table, given)
+    check_direction(table, directed, label)
     id_columns, listing, node_data = (
         [(table, columns["source"]), (table, columns["target"])],
         None,
@@ -132,6 +140,8 @@ def read_edgelist(
     ids, names = _categories(
         id_columns, "node id", isinstance(nodes, np.ndarray) and nodes.dtype == object
     )
+    if names is not None and not bipartite:
+        _refuse_floats_beside_integers(table, columns["source"], columns["target"])
     readers = {
         "weight": lambda column: table.numbers(column, "weight"),
         "label": lambda column: _labels(table, column),
@@ -185,6 +195,19 @@ def _categories(
     recode, names = texts[0].append(list(texts[1:])).factorize()
     starts, recode = offsets_of(list(map(len, texts))), recode.astype(np.int32)
     return [recode[start:].take(part) for start, part in zip(starts, codes)], names.to_numpy(object)
+
+
+def _refuse_floats_beside_integers(table: TextTable, *ends: int) -> None:
+    """pandas writes a column of integers as 7.0 if it once held a missing value."""
+    rows = [row for row in table.layout.rows if len(row) > max(ends)]
+    for whole, other in ends, ends[::-1]:
+        if len(rows) > 2 and all(
+            row[whole].isdigit() and re.fullmatch(r"\d+\.0", row[other]) for row in rows
+        ):
+            raise ValueError(
+                f"{table.place(0)} has the ids {rows[0][whole]} and {rows[0][other]}: one column "
+                "is written with decimals, so its nodes would not be the other's. Save both alike."
+            )
 
 
 def _labels(table: TextTable, column: int) -> Array:

@@ -18,7 +18,7 @@ from skgraph.graph.stored import store_of
 from skgraph.graph.values import Array, object_array, show
 
 
-class SmilesToGraphs(TransformerMixin, GraphEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+class SmilesToGraphs(TransformerMixin, GraphEstimator):
     """Parse SMILES with RDKit, as the first step of a pipeline. It learns nothing.
 
     Element and charge label the atoms, and bond type the edges. Node i is RDKit's atom i.
@@ -79,8 +79,8 @@ class SmilesToGraphs(TransformerMixin, GraphEstimator, auto_wrap_output_keys=Non
         return object_array(["graph"])
 
     def set_output(self, *, transform: str | None = None) -> Self:
-        """Accepted so that a pipeline can be configured. Graphs never become a dataframe."""
-        return self
+        """pandas gives one column of graphs, which passes the index on. polars has no index."""
+        return super().set_output(transform="default" if transform == "polars" else transform)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

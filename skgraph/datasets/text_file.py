@@ -71,6 +71,11 @@ class TextFile:
             ) from None
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise ValueError(f"{self.path} is a damaged or truncated archive: {error}.") from None
+        if data.startswith(b"%%MatrixMarket") and not self.form.skip_rows:
+            raise ValueError(
+                f"{self.path} is a MatrixMarket file, whose line of sizes is no edge. Read it with "
+                "as_graph(scipy.io.mmread(path))."
+            )
         if b"\0" in data:
             raise ValueError(
                 f'{self.path} holds zero bytes. If it is text, pass encoding="utf-16".'

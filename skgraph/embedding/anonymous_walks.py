@@ -6,9 +6,11 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from skgraph.algorithms import anonymous_walks
+from skgraph.algorithms.content import graph_seeds
 from skgraph.algorithms.walker import Walker
 from skgraph.algorithms.work import balanced_ranges
-from skgraph.base.graph_input import GraphTransformer, as_collection, as_store, rows_of_graphs
+from skgraph.base.graph_input import as_store
+from skgraph.base.graph_rows import SamplingTransformer
 from skgraph.base.limits import allocate_matrix
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_integer, check_positive, seed_from
@@ -18,7 +20,7 @@ from skgraph.graph.store import Store, position_in_x
 from skgraph.graph.values import Array, object_array
 
 
-class AnonymousWalkEmbedding(GraphTransformer):
+class AnonymousWalkEmbedding(SamplingTransformer):
     """How likely a random walk is to revisit nodes in each pattern, such as 0-1-0-2-1.
 
     Walks start at a uniformly chosen node, follow weights and direction, and stay at a dead end
@@ -84,28 +86,17 @@ class AnonymousWalkEmbedding(GraphTransformer):
         self.n_samples_ = min(wanted, 2**62)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """`fit`, and one row for each graph."""
-        graphs = as_collection(X)
-        return self.fit(graphs)._rows(as_store(graphs))
-
-    def transform(self, X: Any) -> Array:
-        """One row for each graph."""
-        check_is_fitted(self)
-        return self._rows(as_store(X))
-
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """The patterns, in lexicographic order."""
         check_is_fitted(self)
         patterns = anonymous_walks.patterns(self.walk_length_)
         return object_array("-".join(map(str, pattern)) for pattern in patterns)
 
-    def _rows(self, store: Store) -> Array:
+    def _checked(self, store: Store) -> Store:
         checked_weights(store, position_in_x)
-        key = self.walk_length_, self.n_samples_, self.seed_, self.verbose
-        return rows_of_graphs(self, key, store, self._distributions)
+        return store
 
-    def _distributions(self, store: Store) -> Array:
+    def _compute(self, store: Store) -> Array:
         runner, length, n_samples = EstimatorRunner(self), self.walk_length_, self.n_samples_
         width = len(anonymous_walks.patterns(length))
         shares = allocate_matrix(store.n_graphs, width, "A table", "Lower walk_length.")
@@ -113,13 +104,14 @@ class AnonymousWalkEmbedding(GraphTransformer):
         walker = Walker.of(GraphCollection._of(store).adjacency, symmetric=False)
         n_walks = anonymous_walks.count_walks(walker, store.offsets, length)
         limit = float(anonymous_walks.LISTED_PER_SAMPLE * n_samples)
+        seeds = graph_seeds(store, self.seed_)
         costs = 1.5 * length * np.minimum(n_walks, limit)
         runner.announce(costs.sum(), f"Walking {store.n_graphs:,} graphs", "Raise epsilon")
 
         def fill(start: int, stop: int) -> None:
             graphs = store.offsets[start : stop + 1], n_walks[start:stop] <= limit
             anonymous_walks.fill_distributions(
-                walker, *graphs, length, n_samples, self.seed_, shares[start:stop]
+                walker, *graphs, length, n_samples, seeds[start:stop], shares[start:stop]
             )
 
         runner.fill(fill, balanced_ranges(costs), "walks")

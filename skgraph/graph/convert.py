@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, islice
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -113,8 +114,11 @@ _FOREIGN: tuple[tuple[str, str, Reader], ...] = (
 
 
 def _refuse(obj: Any, name: str) -> Reader:
-    if isinstance(obj, str):
-        advice = "For SMILES, put skgraph.datasets.SmilesToGraphs() first in the pipeline."
+    if isinstance(obj, str | PathLike):
+        advice = (
+            "For SMILES, put skgraph.datasets.SmilesToGraphs() first in the pipeline. For a file, "
+            "use skgraph.datasets.read_edgelist or read_tu."
+        )
     elif obj is None:
         advice = "RDKit returns None for a molecule that it cannot read."
     else:

@@ -130,6 +130,11 @@ def read_edges(
     if time is not None:
         data["time"] = as_times(as_column(table.column(time, "time")))
     ends = table.ends(source, target, [weight, label, time])
+    if repeats == "sum" and weight is None and table.width > 2 + len(data):
+        raise ValueError(
+            'repeats="sum" would count the rows, since no column is named as weight=. Name it, or '
+            'pass repeats="count".'
+        )
     number = _number_sides if bipartite else _number_nodes
     sources, targets, node_data = number(*ends, nodes)
     ids = node_data["id"]
@@ -144,6 +149,13 @@ def read_edges(
 
 
 def _number_nodes(sources: Array, targets: Array, nodes: Any) -> tuple[Array, Array, Columns]:
+    for numbers, texts in (sources, targets), (targets, sources):
+        is_mixed = numbers.dtype == np.int64 and texts.dtype == object and len(texts) > 2
+        if is_mixed and all(isinstance(text, str) and text.isdigit() for text in texts):
+            raise ValueError(
+                f"One end of the edges is numbers, such as {numbers[0]}, and the other text, such "
+                f"as {texts[0]!r}, so no node could be at both. Convert one column."
+            )
     codes, ids = _number(interleaved(sources, targets), nodes, "nodes", 2)
     return codes[0::2], codes[1::2], {"id": ids}
 

@@ -14,6 +14,11 @@ from skgraph.graph.values import Array, as_column, factorize, first_true, interl
 from skgraph.graph.views import is_graph
 
 PARTS = ("head", "relation", "tail")
+_USUAL_NAMES = (
+    ("head", "subject", "source", "from"),
+    ("relation", "predicate", "label", "type"),
+    ("tail", "object", "target", "to"),
+)
 
 
 def triple_columns(X: Any, name: str = "X") -> list[Array]:
@@ -27,8 +32,8 @@ def triple_columns(X: Any, name: str = "X") -> list[Array]:
     table = EdgeTable(X, name, "(head, relation, tail)")
     if not len(table.edges):
         return [np.empty(0, np.int64)] * 3
-    if table.names is not None and set(PARTS) <= set(table.names):
-        columns = [as_column(table.column(part, part)) for part in PARTS]
+    if positions := _named_parts(table.names or []):
+        columns = [as_column(table.values_at(position)) for position in positions]
     elif table.width == 3:
         columns = [as_column(table.values_at(position)) for position in range(3)]
     else:
@@ -39,6 +44,17 @@ def triple_columns(X: Any, name: str = "X") -> list[Array]:
         if (missing := missing_mask(column)).any():
             raise ValueError(f"{name}[{first_true(missing)}]: the {part} is missing.")
     return columns
+
+
+def _named_parts(names: list[Any]) -> list[int]:
+    """The columns of the parts. Of three columns, the relation's name alone places the others."""
+    names = [str(name).strip().lower() for name in names]
+    head, relation, tail = (
+        next((names.index(name) for name in usual if name in names), -1) for usual in _USUAL_NAMES
+    )
+    if min(head, relation, tail) < 0 <= relation and len(names) == 3:
+        head, tail = (position for position in range(3) if position != relation)
+    return [head, relation, tail] if min(head, relation, tail) >= 0 else []
 
 
 def number_triples(columns: list[Array]) -> tuple[Array, Array, Array]:

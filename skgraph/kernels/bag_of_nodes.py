@@ -129,7 +129,7 @@ class BagOfNodes(GraphTransformer):
         _refuse_embeddings(transformer)
         transformer = clone_part(self, transformer)
         head, tail = _split(transformer)
-        if isinstance(head, NodeTransformer) and not head.learns_from_graph:
+        if isinstance(head, NodeTransformer) and not head._learns_from_graph:
             first = first_true(np.diff(store.offsets) > 0)
             head.fit(Graph._of(store.cut(first, first + 1)))
         else:
@@ -151,7 +151,7 @@ class BagOfNodes(GraphTransformer):
                     "GraphCollection(graphs, node_attributes=[...])."
                 )
             return store.nodes["attributes"]
-        at_once = getattr(head, "sees_only_components", False) and len(set(store.directed)) == 1
+        at_once = getattr(head, "_sees_only_components", False) and len(set(store.directed)) == 1
         costs = 200 * np.diff(store.offsets) + (0 if at_once else 200_000)
         shards = [(head, store.cut(*s), at_once, s[0]) for s in balanced_ranges(costs)]
         return _stack(EstimatorRunner(self).map(_transform_graphs, shards, "node features"))

@@ -85,7 +85,7 @@ def _split_at_kernel(model: Any) -> tuple[list[Any], Any, list[Any]]:
             return steps[:position], step, steps[position + 1 :]
     raise TypeError(
         "node_contributions needs a fitted pipeline with a WLKernel before its last step, such as "
-        "make_pipeline(kernel, svm) of the two fitted parts."
+        "make_pipeline(kernel, svm) of the two fitted parts. No other kernel splits by node."
     )
 
 

@@ -1,5 +1,7 @@
 """Dealing pairs into folds, and hiding each fold's known edges."""
 
+import warnings
+
 import numpy as np
 
 from skgraph.algorithms.csr import Csr
@@ -10,6 +12,20 @@ from skgraph.graph.labels import Categories
 from skgraph.graph.store import Store
 from skgraph.graph.structure import without_pairs
 from skgraph.graph.values import Array
+
+_MANY_PAIRS = 200
+
+
+def warn_of_only_edges(store: Store, u: Array, v: Array) -> None:
+    parts, graph = (slice(_MANY_PAIRS), slice(None)), Csr.of_store(store)
+    if len(u) >= _MANY_PAIRS and all(find_arcs(graph, u[p], v[p], Runner()).all() for p in parts):
+        warnings.warn(
+            f"All {len(u):,} pairs are edges, so they are scored on a thinner graph than a call "
+            "with only non-edges would be, and a classifier could learn that. Transform both "
+            "classes in one call, or pass hide_edges=False to describe existing edges.",
+            UserWarning,
+            stacklevel=5,
+        )
 
 
 def folds_of(store: Store, u: Array, v: Array, n_folds: int) -> Array:

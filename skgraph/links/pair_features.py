@@ -25,7 +25,7 @@ from skgraph.graph.store import Store, the_graph
 from skgraph.graph.stored import store_of
 from skgraph.graph.values import Array, object_array
 from skgraph.graph.views import Pairs
-from skgraph.links.cross_fitting import Folds, folds_of
+from skgraph.links.cross_fitting import Folds, folds_of, warn_of_only_edges
 from skgraph.links.scores import FEATURES, USE_BETA, USE_WEIGHTS, WEIGH_NEIGHBORS, PairScores
 
 _BRIEF_COST = 5e9
@@ -38,7 +38,7 @@ class LinkPairFeaturizer(PairTransformer):
     A pair that is an edge is scored as if it were missing, so the features of training links look
     like those of the links to be predicted. Pairs are dealt into folds by a hash of their ids, and
     a fold is scored on the graph without those of its pairs that are edges. A call with no known
-    edges gets the textbook values.
+    edges gets the textbook values. So transform links and non-links in one call.
 
     `X` is pairs of ids of `graph`, of shape (n, 2), or a `Pairs` view.
 
@@ -106,6 +106,8 @@ class LinkPairFeaturizer(PairTransformer):
 
     def _features(self, pairs: Pairs) -> Array:
         names = self._names()
+        if self.hide_edges:
+            warn_of_only_edges(store_of(pairs.graph), *pairs.positions.T)
         key = *settings(self), names, self.relations_, pairs.graph, pairs.positions.T
         return reused(self, key, lambda: self._table(pairs, names))
 

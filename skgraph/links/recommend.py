@@ -40,6 +40,7 @@ def recommend_links(
     ----------
     graph : graph
         Everything that is known. Pairs are scored on it, whichever graph a model was trained on.
+        A model with an embedding needs its own graph here, and the other links as `exclude`.
     scorer : feature name or fitted pipeline, default="auto"
         A feature of `LinkPairFeaturizer`, or a binary classifier of pairs. Scores are then its
         decision function, or else its probability. "shortest_path" is negated. "auto" is
@@ -75,6 +76,11 @@ def recommend_links(
     graph = as_graph(graph)
     if isinstance(scorer, str) and scorer == "auto":
         scorer = "katz" if graph.bipartite else "resource_allocation"
+    if isinstance(scorer, str) and scorer in OVERLAPS and graph.bipartite:
+        raise ValueError(
+            f"The sides of a bipartite graph share no neighbours, so {scorer!r} is 0 for every "
+            'candidate. Use "katz" or "pagerank".'
+        )
     store, score = store_of(graph), _score_function(scorer, graph, n_jobs)
     simple, everyone = undirected_simple(store), np.arange(graph.n_nodes)
     active = (np.diff(simple.indptr) > 0) | bool(include_isolated)

@@ -1,14 +1,14 @@
 """Holding out triples."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from sklearn.model_selection import BaseCrossValidator
 
-from skgraph.base.parameters import seed_from
-from skgraph.graph import as_graph
+from skgraph.base.parameters import check_integer, seed_from
 from skgraph.graph.triples import number_triples, triple_columns
 from skgraph.graph.values import Array
-from skgraph.graph.views import is_graph
 from skgraph.model_selection.sampling import share_of
 
 
@@ -17,7 +17,8 @@ def split_triples(
 ) -> tuple[Array, Array]:
     """Split triples at random, so that every entity and relation stays in training.
 
-    A repeated triple counts once. The two directions of an undirected edge stay together.
+    A repeated triple counts once. In a relation whose every triple has its reverse, the two are
+    one undirected edge: they count once, and stay together.
 
     Parameters
     ----------
@@ -36,10 +37,9 @@ def split_triples(
     >>> len(train), len(test)
     (7, 2)
     """
-    X = as_graph(X) if is_graph(X) else X
     codes, entities, relations = number_triples(triple_columns(X))
-    is_symmetric = is_graph(X) and not X.directed
-    codes = np.unique(codes[codes[:, 0] <= codes[:, 2]] if is_symmetric else codes, axis=0)
+    codes, is_undirected = _one_way(codes)
+    codes = np.unique(codes, axis=0)
     rng, n_test = (
         np.random.default_rng(seed_from(random_state)),
         share_of(test_size, "test_size", len(codes)),
@@ -56,10 +56,51 @@ def split_triples(
     test = rng.choice(spare, n_test, replace=False)
 
     def decoded(rows: Array) -> Array:
-        rows = np.vstack([rows, rows[rows[:, 0] != rows[:, 2], ::-1]]) if is_symmetric else rows
+        rows = np.vstack([rows, rows[is_undirected[rows[:, 1]] & (rows[:, 0] != rows[:, 2]), ::-1]])
         tables = entities, relations, entities
         return np.column_stack(
             [table.astype(object)[column] for table, column in zip(tables, rows.T)]
         )
 
     return decoded(np.delete(codes, test, axis=0)), decoded(codes[test])
+
+
+class TripleKFold(BaseCrossValidator):
+    """Shuffled folds in which a repeated triple, and the two ways of an edge, stay together.
+
+    With plain folds, a symmetric fact would be tested on a model that was trained on its reverse.
+
+    Parameters
+    ----------
+    n_splits : int, default=5
+    random_state : int or RandomState, optional
+    """
+
+    __module__ = "skgraph.model_selection"
+
+    def __init__(self, n_splits: int = 5, *, random_state: Any = None) -> None:
+        self.n_splits = n_splits
+        self.random_state = random_state
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        """The number of folds."""
+        return self.n_splits
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Array, Array]]:
+        """The positions of the training and the test rows of `X`, fold by fold."""
+        codes = _one_way(number_triples(triple_columns(X))[0])[0]
+        distinct, fact = np.unique(codes, axis=0, return_inverse=True)
+        check_integer(self.n_splits, "n_splits", 2, len(distinct))
+        order = np.random.default_rng(seed_from(self.random_state)).permutation(len(distinct))
+        folds = order[fact.ravel()] % self.n_splits
+        for fold in range(self.n_splits):
+            yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+
+
+def _one_way(codes: Array) -> tuple[Array, Array]:
+    """The triples with the lower entity first in undirected relations, and which those are."""
+    distinct = np.unique(codes, axis=0)
+    with_reverses = np.unique(np.vstack([distinct, distinct[:, ::-1]]), axis=0)
+    is_undirected = np.bincount(distinct[:, 1]) == np.bincount(with_reverses[:, 1])
+    turn = is_undirected[codes[:, 1]] & (codes[:, 0] > codes[:, 2])
+    return np.where(turn[:, None], codes[:, ::-1], codes), is_undirected

@@ -5,15 +5,14 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from skgraph.algorithms.hashing import mix_array
+from skgraph.algorithms.content import graph_seeds
 from skgraph.algorithms.motifs.catalog import motifs
 from skgraph.algorithms.motifs.nulls import null_cost
-from skgraph.algorithms.motifs.skeleton import Skeleton
 from skgraph.algorithms.work import Runner, balanced_ranges
-from skgraph.base.graph_input import GraphTransformer, as_collection, as_store, rows_of_graphs
+from skgraph.base.graph_input import as_store
+from skgraph.base.graph_rows import SamplingTransformer
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import seed_from
-from skgraph.base.reuse import settings
 from skgraph.graph.export import sides_of
 from skgraph.graph.store import Store
 from skgraph.graph.structure import undirected_simple
@@ -22,12 +21,12 @@ from skgraph.motifs.inputs import check_size, skeleton_of
 from skgraph.motifs.significance import check_null_parameters, significance_of
 
 
-class MotifProfile(GraphTransformer):
+class MotifProfile(SamplingTransformer):
     """The `profile` of `motif_significance` for each graph (Milo et al. 2004).
 
     Its unit length makes graphs of different sizes comparable. `X` is a sequence of graphs. If any
     training graph is directed, so are the motifs, and an undirected edge is a mutual pair.
-    Otherwise direction is ignored.
+    Otherwise direction is ignored, and `size` should be 4: at 3 the profile is only a sign.
 
     Parameters
     ----------
@@ -76,30 +75,19 @@ class MotifProfile(GraphTransformer):
         self.directed_, self.seed_ = bool(store.directed.any()), seed_from(self.random_state)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """`fit`, and one row for each graph."""
-        graphs = as_collection(X)
-        return self.fit(graphs)._rows(as_store(graphs))
-
-    def transform(self, X: Any) -> Array:
-        """One row for each graph."""
-        check_is_fitted(self)
-        return self._rows(as_store(X))
-
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """The names of the motifs."""
         check_is_fitted(self)
         return object_array(motif.name for motif in motifs(self.size, self.directed_))
 
-    def _rows(self, store: Store) -> Array:
+    def _checked(self, store: Store) -> Store:
         store = store if self.directed_ else undirected_simple(store)
         check_size(self.size, self.directed_, store)
+        return store
+
+    def _compute(self, store: Store) -> Array:
         if not store.n_graphs:
             return np.empty((0, len(self.get_feature_names_out())))
-        key = *settings(self), self.directed_, self.seed_
-        return rows_of_graphs(self, key, store, self._profiles)
-
-    def _profiles(self, store: Store) -> Array:
         runner, null = EstimatorRunner(self), (self.null_model, self.n_switches, self.n_null)
         cost = self.n_null * null_cost(skeleton_of(store), self.size, self.n_switches)
         runner.announce(
@@ -123,18 +111,8 @@ def _profile_rows(
     store: Store, size: int, directed: bool, null: tuple[str, float, int], seed: int, runner: Runner
 ) -> Array:
     rows = []
-    for position in range(store.n_graphs):
+    for position, own_seed in enumerate(graph_seeds(store, seed).tolist()):
         graph = store.cut(position, position + 1)
-        skeleton = skeleton_of(graph)
-        own_seed = seed + _content_key(skeleton)
-        rows.append(
-            significance_of(
-                skeleton, sides_of(graph), size, directed, null, own_seed, runner
-            ).profile
-        )
+        test = size, directed, null, own_seed, runner
+        rows.append(significance_of(skeleton_of(graph), sides_of(graph), *test).profile)
     return np.array(rows)
-
-
-def _content_key(graph: Skeleton) -> int:
-    arcs = (graph.graph.sources().astype(np.uint64) << np.uint64(32)) + graph.neighbors
-    return int(mix_array(arcs).sum()) >> 2

@@ -58,6 +58,13 @@ class MotifSignificance:
     p_values_low: Array
     profile: Array
 
+    def to_frame(self) -> Any:
+        """A pandas dataframe with a row for each motif, indexed by its name."""
+        import pandas as pd  # slow to import
+
+        columns = {name: values for name, values in vars(self).items() if name != "directed"}
+        return pd.DataFrame(columns).set_index("names")
+
     def __repr__(self) -> str:
         """The twenty motifs that stand out most."""
         lines = [f"{'motif':<30}{'count':>14}{'null mean':>16}{'std':>12}{'z':>9}{'p':>8}"]

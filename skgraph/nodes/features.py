@@ -39,7 +39,8 @@ class NodeFeatureTransformer(NodeTransformer):
         "triangles", "clustering", "core_number", "component_size", "eigenvector", "pagerank",
         "katz", "closeness", "harmonic", "betweenness", and the blocks "graphlets" and
         "attributes". A callable, or a (name, callable) pair, gets the `Graph` and returns a dict
-        by id, or an array with one value or row for each node.
+        by id, or an array with one value or row for each node. networkx's own functions, and
+        a ``partial`` of one, get a networkx graph.
     distance : {"hops", "weight", "inverse_weight"}, default="hops"
         An edge's length in shortest paths: 1, its weight, or 1 / weight.
     n_sources : int, optional
@@ -47,8 +48,8 @@ class NodeFeatureTransformer(NodeTransformer):
         component. By default they are exact.
     damping : float, default=0.85
         PageRank's probability of following an edge.
-    katz_alpha : float or "auto", default="auto"
-        Katz's attenuation. "auto" is 0.1, or 0.9 / λ if that is smaller.
+    katz_beta : float or "auto", default="auto"
+        Katz's attenuation, networkx's alpha. "auto" is 0.1, or 0.9 / λ if that is smaller.
     graphlet_size : {3, 4, 5}, default=4
         "graphlets" has 4, 15 or 73 columns.
     per_relation : bool, default=False
@@ -92,7 +93,7 @@ class NodeFeatureTransformer(NodeTransformer):
         distance: str = "hops",
         n_sources: int | None = None,
         damping: float = 0.85,
-        katz_alpha: float | str = "auto",
+        katz_beta: float | str = "auto",
         graphlet_size: int = 4,
         per_relation: bool = False,
         handle_unknown: str = "error",
@@ -107,7 +108,7 @@ class NodeFeatureTransformer(NodeTransformer):
         self.distance = distance
         self.n_sources = n_sources
         self.damping = damping
-        self.katz_alpha = katz_alpha
+        self.katz_beta = katz_beta
         self.graphlet_size = graphlet_size
         self.per_relation = per_relation
         self.handle_unknown = handle_unknown
@@ -118,11 +119,11 @@ class NodeFeatureTransformer(NodeTransformer):
         self.random_state = random_state
 
     @property
-    def learns_from_graph(self) -> bool:
+    def _learns_from_graph(self) -> bool:
         return self.per_relation
 
     @property
-    def sees_only_components(self) -> bool:
+    def _sees_only_components(self) -> bool:
         features = _named_features(self.features)
         return not any(features.values()) and not features.keys() & WHOLE_GRAPH
 
@@ -133,8 +134,8 @@ class NodeFeatureTransformer(NodeTransformer):
         check_real(self.damping, "damping", 0, 0.9999)
         if self.n_sources is not None:
             check_integer(self.n_sources, "n_sources", 2)
-        if self.katz_alpha != "auto":
-            check_real(self.katz_alpha, "katz_alpha", 0)
+        if self.katz_beta != "auto":
+            check_real(self.katz_beta, "katz_beta", 0)
 
     def _learn(self, graph: Graph) -> None:
         self.seed_ = seed_from(self.random_state) if self.n_sources else 0
@@ -155,13 +156,13 @@ class NodeFeatureTransformer(NodeTransformer):
             n_sources=self.n_sources,
             seed=self.seed_,
             damping=self.damping,
-            katz_alpha=self.katz_alpha,
+            katz_beta=self.katz_beta,
             graphlet_size=self.graphlet_size,
         )
         blocks = {}
         for name in dict.fromkeys([*filter(features.__contains__, _COSTLY), *features]):
             if (function := features[name]) is not None:
-                values = in_node_order(function(graph), store, f"The feature {name!r}")
+                values = in_node_order(_called(function, graph), store, f"The feature {name!r}")
             elif not graph.n_nodes:
                 values = np.empty((0, self._width_without_nodes(name, graph)))
             else:
@@ -209,6 +210,11 @@ def _named_features(features: Any) -> Mapping[str, Callable[[Graph], Any] | None
     if count > 1:
         raise ValueError(f"features names {name!r} {count} times.")
     return dict(named)
+
+
+def _called(function: Callable[[Any], Any], graph: Graph) -> Any:
+    module = getattr(getattr(function, "func", function), "__module__", None) or ""
+    return function(graph.to_networkx() if module.startswith("networkx.") else graph)
 
 
 def _column_names(name: str, width: int, attribute_names: tuple[Any, ...]) -> list[str]:

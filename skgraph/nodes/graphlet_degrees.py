@@ -71,7 +71,7 @@ class GraphletDegreeVector(NodeTransformer):
         self.verbose = verbose
 
     @property
-    def sees_only_components(self) -> bool:
+    def _sees_only_components(self) -> bool:
         return True
 
     def _check_parameters(self) -> None:

@@ -41,7 +41,7 @@ class Measures:
     n_sources: int | None
     seed: int
     damping: float
-    katz_alpha: float | str
+    katz_beta: float | str
     graphlet_size: int
 
     @property
@@ -111,10 +111,10 @@ def _pagerank(m: Measures) -> Array:
 
 def _katz(m: Measures) -> Array:
     radius = spectral_radius(m.incoming)
-    if isinstance(m.katz_alpha, str):
+    if isinstance(m.katz_beta, str):
         return katz(m.incoming, 0.9 / max(radius, 9))
-    check_attenuation(m.katz_alpha, "katz_alpha", radius)
-    return katz(m.incoming, m.katz_alpha)
+    check_attenuation(m.katz_beta, "katz_beta", radius)
+    return katz(m.incoming, m.katz_beta)
 
 
 def _attributes(m: Measures) -> Array:
@@ -146,7 +146,7 @@ FEATURES = {
     "component_size": Feature(lambda m: np.bincount(m.components)[m.components]),
     "eigenvector": Feature(lambda m: eigenvector_centrality(m.incoming)),
     "pagerank": Feature(_pagerank, ("damping",)),
-    "katz": Feature(_katz, ("katz_alpha",)),
+    "katz": Feature(_katz, ("katz_beta",)),
     "closeness": Feature(lambda m: m.paths.closeness(), _PATH_SETTINGS),
     "harmonic": Feature(lambda m: m.paths.harmonic(), _PATH_SETTINGS),
     "betweenness": Feature(lambda m: m.paths.betweenness(), _PATH_SETTINGS),

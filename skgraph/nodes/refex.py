@@ -52,7 +52,7 @@ class ReFeX(NodeTransformer):
 
     __module__ = "skgraph"
 
-    learns_from_graph = True
+    _learns_from_graph = True
 
     def __init__(
         self,
@@ -80,7 +80,7 @@ class ReFeX(NodeTransformer):
         self.verbose = verbose
 
     @property
-    def sees_only_components(self) -> bool:
+    def _sees_only_components(self) -> bool:
         return True
 
     def _check_parameters(self) -> None:

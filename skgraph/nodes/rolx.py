@@ -4,11 +4,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.optimize import nnls
 from sklearn.utils import Bunch
 from sklearn.utils.validation import check_is_fitted
 
 from skgraph.algorithms import roles
+from skgraph.algorithms.scaling import inverse
 from skgraph.base.caching import cached
 from skgraph.base.node_embedding import ComparesNodes
 from skgraph.base.node_transformer import NodeTransformer
@@ -66,7 +66,7 @@ class RolX(ComparesNodes, NodeTransformer):
 
     __module__ = "skgraph"
 
-    learns_from_graph = True
+    _learns_from_graph = True
 
     def __init__(
         self,
@@ -104,14 +104,14 @@ class RolX(ComparesNodes, NodeTransformer):
     ) -> Bunch:
         """What each role means, in the `features` of a `NodeFeatureTransformer` on `graph_`.
 
-        Returns `names`, and `ratios` of shape (n_roles, n_features): the value of a node that has
-        only this role, by non-negative least squares, over the mean of all nodes.
+        Returns `names`, and `ratios` of shape (n_roles, n_features): the role's mean, in which
+        nodes count by their membership, over the mean of all nodes.
         """
         check_is_fitted(self)
         measurer = NodeFeatureTransformer(features=features, n_jobs=self.n_jobs)
         values = dense_floats(measurer.fit_transform(self.graph_))
         means = values.mean(axis=0)
-        ratios = self._explained(values) / np.where(means > 0, means, 1)
+        ratios = self._role_means(values) / np.where(means > 0, means, 1)
         return Bunch(names=list(measurer.get_feature_names_out()), ratios=ratios)
 
     def role_affinity(self) -> Array:
@@ -119,17 +119,17 @@ class RolX(ComparesNodes, NodeTransformer):
         check_is_fitted(self)
         neighbors = Egonets(self.graph_, EstimatorRunner(self)).neighbors
         sums = np.column_stack([neighbors @ column.copy() for column in self.features_.T])
-        shares = self._explained(sums / np.maximum(neighbors.graph.degrees(), 1)[:, None])
+        shares = self._role_means(sums / np.maximum(neighbors.graph.degrees(), 1)[:, None])
         return shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
 
-    def _explained(self, values: Array) -> Array:
-        basis, triangle = np.linalg.qr(self.features_)
-        return np.column_stack([nnls(triangle, column)[0] for column in values.T @ basis])
+    def _role_means(self, values: Array) -> Array:
+        """Each role's mean, over the nodes in proportion to their membership."""
+        return inverse(self.features_.sum(axis=0))[:, None] * (self.features_.T @ values)
 
     @property
-    def sees_only_components(self) -> bool:
+    def _sees_only_components(self) -> bool:
         return self.node_transformer is None or getattr(
-            self.node_transformer, "sees_only_components", False
+            self.node_transformer, "_sees_only_components", False
         )
 
     def _check_parameters(self) -> None:

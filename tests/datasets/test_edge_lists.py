@@ -245,3 +245,33 @@ def test_real_tables_of_nodes():
         airports / "usa-airports.edgelist", nodes=airports / "labels-usa-airports.txt"
     )
     assert set(graph.node_labels) == {0, 1, 2, 3}
+
+
+@pytest.mark.parametrize(
+    ("text", "weights"),
+    [
+        ("source,target,value\na,b,3\na,b,4\nb,c,1\n", [7, 1]),
+        ("protein1 protein2 combined_score\na b 3\na b 4\nb c 1\n", [7, 1]),
+        ("Source,Target,Type,Id,Label,Weight\na,b,Undirected,0,,7\nb,c,Undirected,1,,1\n", [7, 1]),
+        ("from,to,value,count\na,b,high,7\nb,c,low,1\n", [7, 1]),
+    ],
+)
+def test_weights_under_their_usual_names(text, weights, tmp_path):
+    (path := tmp_path / "edges.csv").write_text(text)
+    graph = read_edgelist(path, repeats="sum")
+    assert graph.weights.tolist() == weights and graph.edge_labels is None
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Source,Target,Type\na,b,Directed\nb,a,Directed\n", "Pass directed=True"),
+        ("source,target\n1,2.0\n2,3.0\n3,1.0\n", "line 2 has the ids 1 and 2.0"),
+        ("%%MatrixMarket matrix coordinate real general\n3 3 1\n1 2 0.5\n", "mmread"),
+        ("0 1 {'weight': 4}\n0 2 {'weight': 5}\n", "networkx.read_edgelist"),
+    ],
+)
+def test_files_that_would_be_misread(text, message, tmp_path):
+    (path := tmp_path / "edges.csv").write_text(text)
+    with pytest.raises(ValueError, match=message):
+        read_edgelist(path)

@@ -1,21 +1,27 @@
+import pickle
+from functools import partial
+
 import networkx as nx
 import numpy as np
 import pytest
 from scipy.linalg import eigvalsh
 from sklearn.base import clone
+from sklearn.frozen import FrozenEstimator
 from sklearn.metrics import adjusted_rand_score
 
 from skgraph import (
     HOPE,
     LaplacianEmbedding,
     LinkPairFeaturizer,
+    NodePairFeaturizer,
     Nodes,
+    PooledEmbedding,
     SpectralCommunities,
     laplacian,
 )
 from skgraph.algorithms import eigenpairs
 from skgraph.embedding.similarities import SIMILARITIES
-from tests.kit.graphs import NETWORKX_CLASSES, awkward_graphs, random_graph, shuffled
+from tests.kit.graphs import INPUT_TYPES, NETWORKX_CLASSES, awkward_graphs, random_graph, shuffled
 
 KINDS = "unnormalized", "symmetric", "random_walk"
 
@@ -91,6 +97,15 @@ def test_communities_are_recovered_beside_litter():
     assert adjusted_rand_score(blocks, labels[:450]) > 0.98
     assert set(labels[456:-13]) == {3}
     assert set(labels[-13:]) == {-1}
+
+
+def test_communities_survive_pickles_threads_and_every_input_type():
+    graph, model = nx.gnm_random_graph(400, 1500, seed=0), SpectralCommunities(random_state=0)
+    expected = clone(model).fit_predict(graph)
+    for convert in INPUT_TYPES.values():
+        stored = pickle.dumps(clone(model).set_params(n_jobs=2).fit(convert(graph)), protocol=2)
+        assert b"cskgraph." not in stored
+        np.testing.assert_array_equal(pickle.loads(stored).predict(range(400)), expected)
 
 
 def test_communities_take_ids_and_refuse_the_impossible():
@@ -171,3 +186,10 @@ def test_hope_errors():
         HOPE(n_components=3).fit(nx.path_graph(4, nx.DiGraph))
     with pytest.raises(ValueError, match=r"below 1/λ = 0\.5"):
         HOPE(katz_beta=0.5).fit(nx.cycle_graph(4))
+
+
+def test_a_frozen_embedding_serves_pairs_and_sets():
+    model = HOPE(nx.karate_club_graph(), n_components=2).fit()
+    for wrapper in PooledEmbedding, partial(NodePairFeaturizer, operator="average"):
+        rows = wrapper(FrozenEstimator(model)).fit_transform([[0, 33]])
+        np.testing.assert_allclose(rows[0], model.embedding_[[0, 33]].mean(axis=0))

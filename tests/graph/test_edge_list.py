@@ -108,3 +108,12 @@ def test_typed_edges_are_distinct_and_timed_events_are_all_kept():
 def test_errors_name_cause_and_place(edges, options, message):
     with pytest.raises((ValueError, TypeError), match=message):
         Graph.from_edges(edges, **options)
+
+
+def test_tables_that_would_be_misread():
+    with pytest.raises(ValueError, match="numbers, such as 1, and the other text, such as '2'"):
+        Graph.from_edges([(1, "2"), (2, "3"), (3, "1")])
+    with pytest.raises(ValueError, match="would count the rows"):
+        Graph.from_edges([("a", "b", 3), ("a", "b", 4)], source=0, target=1, repeats="sum")
+    with pytest.raises(ValueError, match="edges or the rows of a matrix"):
+        Graph([(0, 1), (1, 2)])

@@ -65,6 +65,14 @@ class NodeContract(Contract):
         assert rows.shape == (len(graph), len(estimator.get_feature_names_out()))
         assert np.isfinite(rows).all()
 
+    def test_a_dataframe_of_a_graph_is_indexed_by_id(self, estimator):
+        graph = nx.Graph([(2, 0), (2, 1)])
+        estimator.set_output(transform="pandas")
+        for frame in estimator.fit_transform(graph), estimator.transform(graph):
+            assert frame.index.tolist() == [2, 0, 1]
+        assert estimator.transform(Nodes(graph, [1, 2])).index.tolist() == [1, 2]
+        assert estimator.transform(pd.Series([1], index=["row"])).index.tolist() == ["row"]
+
     def test_unknown_ids(self, estimator):
         estimator.fit(KARATE)
         for X in ([0, "zed"], Nodes(KARATE, [0, "zed"])):

@@ -21,7 +21,7 @@ class FromRows:
         inner = object.__new__(type(self).__bases__[1])
         vars(inner).update(vars(self))
         result = getattr(inner, method)(X, *arguments)
-        if method != "transform":
+        if method.startswith("fit"):
             vars(self).update(vars(inner))
         return result
 

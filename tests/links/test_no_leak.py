@@ -89,3 +89,9 @@ def test_cross_validation_agrees_with_held_out_links():
     score = held_out(model.fit(X, y), split)
     assert score > 0.96
     assert abs(cross_validated(trees(), model[0].transform(X), y) - score) < 0.015
+
+
+def test_a_call_with_only_edges_is_warned_of():
+    graph = nx.gnm_random_graph(100, 400, seed=0)
+    with pytest.warns(UserWarning, match="both classes in one call"):
+        LinkPairFeaturizer(graph, features=["jaccard"]).fit_transform(graph.edges)

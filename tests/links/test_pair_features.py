@@ -92,6 +92,7 @@ def test_non_edges_get_networkx_values_either_way_round():
 @pytest.mark.parametrize(
     "name", [int, str, lambda node: (node, "x"), lambda node: frozenset([node])]
 )
+@pytest.mark.filterwarnings("ignore:All .* pairs are edges")
 def test_undirected_pairs_are_symmetric_and_folds_are_even(name):
     graph = nx.relabel_nodes(nx.gnm_random_graph(600, 3000, seed=0), name)
     featurizer, pairs = LinkPairFeaturizer(graph).fit(), list(graph.edges)[:1000]

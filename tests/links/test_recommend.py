@@ -87,6 +87,8 @@ def test_bipartite_links_cross_the_sides():
 
 
 def test_nothing_to_propose_and_too_much():
+    with pytest.raises(ValueError, match="0 for every candidate"):
+        recommend_links(nx.davis_southern_women_graph(), "jaccard")
     assert recommend_links(nx.complete_graph(4)).pairs.shape == (0, 2)
     couples = Graph.from_edges(np.arange(10**6).reshape(-1, 2))
     assert recommend_links(couples, k=2).pairs.tolist() == [[0, 2], [0, 3]]

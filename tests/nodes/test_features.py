@@ -1,3 +1,5 @@
+from functools import partial
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -223,7 +225,7 @@ def test_callables_and_blocks_are_named():
         ({"features": []}, "one or more"),
         ({"features": ["attributes"]}, "node_attributes="),
         ({"features": [lambda graph: [1]]}, "'feature0' has 1 entries, but the graph has 5"),
-        ({"features": ["katz"], "katz_alpha": 0.25}, "below 1/λ = 0.25"),
+        ({"features": ["katz"], "katz_beta": 0.25}, "below 1/λ = 0.25"),
         ({"damping": 1}, "damping"),
         ({"distance": "length"}, "distance"),
         ({"n_sources": 0}, "n_sources"),
@@ -241,3 +243,9 @@ def ring(n):
 def test_a_job_of_hours_is_refused():
     with pytest.raises(ValueError, match=r"hours.*pagerank.*n_sources.*max_hours=None"):
         NodeFeatureTransformer().fit(ring(1_000_000))
+
+
+def test_a_networkx_function_is_a_feature():
+    graph = nx.relabel_nodes(nx.karate_club_graph(), "n{}".format)
+    for function in nx.load_centrality, partial(nx.average_neighbor_degree, weight="weight"):
+        assert_equal(column(graph, function), function(graph), graph)

@@ -99,6 +99,9 @@ def test_planted_roles_are_recovered_and_carry_over(seed):
     measures = model.role_measures()
     assert measures.ratios[:, measures.names.index("degree")].argmax() == hub
     assert measures.ratios[:, measures.names.index("clustering")].argmax() == clique
+    degrees = np.diff(model.graph_.adjacency.indptr)
+    means = [np.average(degrees, weights=members) for members in model.features_.T]
+    np.testing.assert_allclose(measures.ratios[:, 0], means / degrees.mean())
     assert model.role_affinity()[[leaf, clique, hub]].argmax(axis=1).tolist() == [hub, clique, leaf]
     assert {node[0] for node, _ in model.most_similar(("hub", 0, 0), k=9)} == {"hub"}
     assert model.n_roles_ == model.description_lengths_[:, 1:].sum(axis=1).argmin() + 1

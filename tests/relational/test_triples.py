@@ -9,13 +9,13 @@ from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 
 from devtools.data import triples
 from skgraph import Graph, TripleEmbedding
 from skgraph.algorithms.triples import MODELS, Batch, Training, Vectors, gradients
-from skgraph.model_selection import split_triples
+from skgraph.model_selection import TripleKFold, split_triples
 
 # Six generations of five: each is parent of the next and peer of its own.
 FAMILY = [
@@ -221,3 +221,24 @@ def test_bad_triples(X, message):
 def test_defaults_on_umls():
     train, valid, test = triples("UMLS")
     assert TripleEmbedding(random_state=0).fit(train).evaluate(test, known=valid).mrr > 0.94
+
+
+def test_symmetric_facts_do_not_leak_through_their_reverses():
+    edges = nx.gnm_random_graph(100, 600, seed=0).to_directed().edges
+    rows = [(u, "meets", v) for u, v in edges] + [(u, "follows", u + 1) for u in range(99)]
+    model, (train, test) = TripleEmbedding(**BRIEF), split_triples(rows, random_state=0)
+    assert sorted(map(tuple, [*train, *test])) == sorted(rows)
+    folds = TripleKFold(3, random_state=0), KFold(3, shuffle=True, random_state=0)
+    ours, plain = (cross_val_score(model, train, cv=cv).mean() for cv in folds)
+    assert max(ours, model.fit(train).score(test)) < 0.1 < plain
+
+
+@pytest.mark.parametrize(
+    "names", [["Head", "Tail", "Relation"], ["source", "target", "label"], ["a", "b", "type"]]
+)
+def test_columns_go_by_their_names(names):
+    frame = pd.DataFrame([(h, t, r) for h, r, t in FAMILY], columns=names)
+    model = TripleEmbedding(n_components=2, n_epochs=1).fit(frame)
+    assert sorted(model.relations_) == ["parent", "peer"]
+    with pytest.raises(ValueError, match="was not in training"):
+        model.evaluate(frame.to_numpy())

@@ -27,7 +27,7 @@ class _Batch:
 
     def add(self, ids: list[Any], rows: list[Any], arc_dicts: Iterable[Any]) -> None:
         positions, neighbors = range(len(ids)), chain.from_iterable(rows)
-        is_numbered = ids == list(positions)
+        is_numbered = set(map(type, ids)) == {int} and ids == list(positions)
         self.sizes.append(len(ids))
         self.ids.extend(ids)
         self.degrees.extend(map(len, rows))

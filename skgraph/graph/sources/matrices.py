@@ -108,6 +108,11 @@ def _dense(matrix: Any, name: str) -> Array:
                 f"{name} is a dataframe whose rows and columns name different nodes (first: "
                 f"{show(stray)}). For a list of edges, use Graph.from_edges."
             )
+    if isinstance(matrix, list) and 2 <= len(matrix) <= 3 and set(map(type, matrix)) == {tuple}:
+        raise ValueError(
+            f"{name} is a list of tuples, which may be edges or the rows of a matrix. Pass it to "
+            "Graph.from_edges or to np.array first."
+        )
     try:
         return np.asarray(matrix)
     except ValueError:

@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
 from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.products import Matrix
+from skgraph.algorithms.subspace import top_vectors
 from skgraph.algorithms.work import Runner, blas_threads
 from skgraph.graph.values import Array
 
@@ -97,13 +97,18 @@ def lowest_pairs(
     if is_dense_job(size, k):
         values, vectors = eigh(laplacian.toarray() + 2 * known.T @ known, driver="evd")
         return ceiling * np.maximum(values[:k], 0), vectors[:, :k]
-    if _is_cheap_to_factorise(beside, k):
+    # Long, thin graphs have small separators, and also the small gaps that slow a filter. On others
+    # it runs until it has cost as much as a factorisation would, as with weights of all magnitudes.
+    (width, length), vectors = separator_width(beside), None
+    n_products = width**3 / (k + 10) / (beside.nnz + 10 * size)
+    if n_products > 30 * length:
+        highest = _arpack(laplacian.dot, known[:0], 1, 1e-2)[0][0]
+        mirrored, floor = (identity - laplacian).tocsr(), max(1 - 1.03 * highest, 0)
+        vectors = top_vectors(mirrored, floor, known, k, max(n_products, 1000), runner)
+    if vectors is None:
         shifted = (laplacian + 1e-12 * identity).tocsc()
-        product = splu(shifted, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True}).solve
-    else:
-        mirrored = Matrix.of((identity - laplacian).tocsr(), True, runner)
-        product = _high_pass(mirrored.__matmul__, known, k)
-    vectors = largest_pairs(product, known, k, runner)[1]
+        solve = splu(shifted, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True}).solve
+        vectors = largest_pairs(solve, known, k, runner)[1]
     return ceiling * np.maximum(np.einsum("ij,ij->j", vectors, laplacian @ vectors), 0), vectors
 
 
@@ -117,18 +122,6 @@ def separator_width(matrix: sparse.csr_array) -> tuple[float, int]:
     levels = np.bincount(dijkstra(links, indices=roots, min_only=True).astype(np.int64))
     n_cycles = matrix.nnz // 2 - matrix.shape[0] + len(roots)
     return float(min(levels.max(initial=0), n_cycles + 1)), len(levels)
-
-
-def _is_cheap_to_factorise(matrix: sparse.csr_array, k: int) -> bool:
-    """Long, thin graphs have small separators, and also the small gaps that slow Lanczos."""
-    width, length = separator_width(matrix)
-    return width**3 < 30 * (k + 10) * length * (matrix.nnz + 10 * matrix.shape[0])
-
-
-def _high_pass(product: Product, known: Array, k: int) -> Product:
-    """For a spectrum in 0 … 1. Rough Ritz values bound the wanted ones from below."""
-    cut = 1 - 1.01 * (1 - _arpack(product, known, k, 0.03)[0].min()) - 1e-9
-    return _chebyshev(product, cut, 1) if cut > 0.1 else lambda x: product(x) + x / 2
 
 
 def sharpened(product: Product, known: Array, k: int) -> Product | None:

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from skgraph.algorithms.scaling import inverse, scaled
 from skgraph.algorithms.spectra import KINDS
+from skgraph.algorithms.subspace import block_width
 from skgraph.base.limits import require_memory
 from skgraph.base.parameters import check_integer, check_option
 from skgraph.graph import Graph, as_graph
@@ -22,9 +23,11 @@ def undirected_adjacency(graph: Graph) -> sparse.csr_array:
 
 
 def require_room_for_eigenvectors(graph: Graph, k: int) -> None:
-    """ARPACK keeps about twice as many vectors as are wanted, and results are copied."""
+    """The solver works in five blocks of vectors."""
     job = f"Finding {k:,} eigenvectors of {graph.n_nodes:,} nodes"
-    require_memory(40 * graph.n_nodes * min(int(k), graph.n_nodes), job, "Ask for fewer.")
+    require_memory(
+        40 * graph.n_nodes * min(block_width(int(k)), graph.n_nodes), job, "Ask for fewer."
+    )
 
 
 def checked_min_size(min_component_size: Any) -> int | None:

@@ -4,6 +4,7 @@ from functools import partial
 import networkx as nx
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.linalg import eigvalsh
 from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
@@ -11,6 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from skgraph import (
     HOPE,
+    Graph,
     LaplacianEmbedding,
     LinkPairFeaturizer,
     NodePairFeaturizer,
@@ -20,6 +22,8 @@ from skgraph import (
     laplacian,
 )
 from skgraph.algorithms import eigenpairs
+from skgraph.algorithms.subspace import top_vectors
+from skgraph.algorithms.work import Runner
 from skgraph.embedding.similarities import SIMILARITIES
 from tests.kit.graphs import INPUT_TYPES, NETWORKX_CLASSES, awkward_graphs, random_graph, shuffled
 
@@ -59,7 +63,7 @@ def test_laplacians_equal_networkx():
 @pytest.mark.parametrize("name", ["small", "two components", *LARGE])
 @pytest.mark.parametrize("factorise", [False, True])
 def test_the_columns_are_the_lowest_eigenvectors(kind, name, factorise, monkeypatch):
-    monkeypatch.setattr(eigenpairs, "_is_cheap_to_factorise", lambda *_: factorise)
+    monkeypatch.setattr(eigenpairs, "separator_width", lambda _: (1 if factorise else 1e5, 1))
     small = nx.karate_club_graph()
     graph = {"small": small, "two components": nx.disjoint_union(small, nx.path_graph(9)), **LARGE}[
         name
@@ -97,6 +101,25 @@ def test_communities_are_recovered_beside_litter():
     assert adjusted_rand_score(blocks, labels[:450]) > 0.98
     assert set(labels[456:-13]) == {3}
     assert set(labels[-13:]) == {-1}
+
+
+@pytest.mark.parametrize("name", LARGE)
+@pytest.mark.parametrize("floor", [0, 0.45])  # the second is wrong for most
+def test_the_block_filter_finds_every_copy(name, floor):
+    matrix = (sparse.eye_array(len(LARGE[name])) - laplacian(LARGE[name], "symmetric") / 2).tocsr()
+    values, axes = np.linalg.eigh(matrix.toarray())
+    for k in 1, 12, 30:
+        vectors = top_vectors(matrix, floor, axes.T[-1:].copy(), k, 1e5, Runner())
+        np.testing.assert_allclose(vectors.T @ vectors, np.eye(k), atol=1e-9)
+        np.testing.assert_allclose(matrix @ vectors, vectors * values[::-1][1 : k + 1], atol=1e-7)
+
+
+def test_weights_of_all_magnitudes_end_in_a_factorisation():
+    edges = np.array(nx.gnm_random_graph(1200, 6000, seed=0).edges)
+    graph = Graph.from_edges(edges, weight=np.random.default_rng(0).lognormal(0, 4, len(edges)))
+    model = LaplacianEmbedding(laplacian="unnormalized").fit(graph)
+    expected = np.linalg.eigvalsh(laplacian(graph).toarray())[1:9]
+    np.testing.assert_allclose(model.eigenvalues_, expected, rtol=1e-5)
 
 
 def test_communities_survive_pickles_threads_and_every_input_type():

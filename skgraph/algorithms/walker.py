@@ -11,7 +11,7 @@ from scipy import sparse
 from skgraph.algorithms.alias import NO_TABLE, alias_table, pick
 from skgraph.algorithms.bits import signed
 from skgraph.algorithms.compiled import compiled, helper, inlined
-from skgraph.algorithms.csr import Csr, find_arc
+from skgraph.algorithms.csr import Csr, find_arc, first_not_below
 from skgraph.algorithms.hashing import draw, fraction, mix, new_stream
 from skgraph.graph.store import frozen
 from skgraph.graph.values import Array
@@ -107,7 +107,7 @@ def _second_order_arc(
         reverse = taken if walker.symmetric else _arc(walker, node, previous)
         extra = (back - ceiling) * weight(walker, reverse) if reverse >= 0 else 0.0
     area = ceiling * walker.strengths[node]
-    for _ in range(1 + min(degree(walker, previous), degree(walker, node))):
+    for _ in range(2 + min(degree(walker, previous), degree(walker, node)) // 4):
         if extra and fraction(draw(stream)) * (area + extra) < extra:
             return _arc(walker, node, previous)
         arc, height = first_order_arc(walker, node, stream), fraction(draw(stream)) * ceiling
@@ -117,9 +117,7 @@ def _second_order_arc(
                 return arc
         elif height < floor or (_arc(walker, previous, other) >= 0) == (far < 1):
             return arc
-    if degree(walker, node) > 2 * degree(walker, previous):
-        return _choose_at_hub(walker, previous, node, back, far, stream)
-    return _choose_by_scan(walker, previous, node, back, far, stream)
+    return _choose_by_overlap(walker, previous, node, back, far, stream)
 
 
 @helper
@@ -137,20 +135,29 @@ def _choose_by_scan(
 
 
 @helper
-def _choose_at_hub(
+def _choose_by_overlap(
     walker: Walker, previous: int, node: int, back: float, far: float, stream: Array
 ) -> int:
-    """Lists only the arcs that are not far, from the side of the previous node."""
+    """Lists only the arcs that are not far, by merging the two rows."""
     chosen = _arc(walker, node, previous)
     listed = weight(walker, chosen) if chosen >= 0 else 0.0
     total = back * listed
-    for beside in range(walker.indptr[previous], walker.indptr[previous + 1]):
-        other = walker.indices[beside]
-        arc = _arc(walker, node, other)
-        if other != previous and arc >= 0:
+    indices = walker.indices
+    arc, end = signed(walker.indptr[node]), signed(walker.indptr[node + 1])
+    beside, stop = signed(walker.indptr[previous]), signed(walker.indptr[previous + 1])
+    own_is_long, other_is_long = end - arc > 8 * (stop - beside), stop - beside > 8 * (end - arc)
+    while arc < end and beside < stop:
+        own, other = indices[np.uint64(arc)], indices[np.uint64(beside)]
+        if (own == other) & (own != previous):
             listed, total = listed + weight(walker, arc), total + weight(walker, arc)
             if fraction(draw(stream)) * total < weight(walker, arc):
                 chosen = arc
+        if own_is_long and own < other:
+            arc = first_not_below(indices, arc, end, other)
+        elif other_is_long and other < own:
+            beside = first_not_below(indices, beside, stop, own)
+        else:
+            arc, beside = arc + (own <= other), beside + (other <= own)
     unlisted = walker.strengths[node] - listed
     if unlisted < walker.strengths[node] / 16:  # far arcs would rarely be drawn
         return _choose_by_scan(walker, previous, node, back, far, stream)

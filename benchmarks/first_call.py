@@ -1,5 +1,6 @@
 """A whole script's time, in units of the time to import scikit-learn."""
 
+import compileall
 import os
 import pickle
 import statistics
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from benchmarks import catalog
 from benchmarks.runner import table_row
 from devtools.data import data_path
+from devtools.numba_cache import ROOT
 from skgraph import TripleEmbedding
 
 IMPORTS = """
@@ -31,6 +33,7 @@ class FirstCall:
     name: str = "First call, cross-validating WL on MUTAG"
 
     def run(self):
+        compileall.compile_dir(ROOT / "skgraph", quiet=1)  # as pip does
         rounds = []
         for _ in range(5):
             with tempfile.TemporaryDirectory() as cache:

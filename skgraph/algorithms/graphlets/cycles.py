@@ -7,7 +7,7 @@ import numpy as np
 from skgraph.algorithms.compiled import compiled
 from skgraph.algorithms.graphlets.ranked import RankedGraph
 from skgraph.algorithms.triangles import Triangles
-from skgraph.algorithms.work import BATCH_COST, PerThread, Runner, balanced_ranges
+from skgraph.algorithms.work import PerThread, Runner, balanced_ranges
 from skgraph.graph.values import Array
 
 
@@ -17,7 +17,7 @@ def four_cycles(graph: RankedGraph, runner: Runner) -> Array:
     state = PerThread(lambda: (np.zeros((2, n_nodes + 1), np.uint32), np.zeros(n_edges, np.int64)))
     runner.fill(
         lambda start, stop: _four_cycles(*graph.full, graph.edge_of, start, stop, *state.get()),
-        balanced_ranges(4 * graph.lower_wedges + 30, BATCH_COST / 2),
+        balanced_ranges(3 * graph.lower_wedges),
         "4-cycles",
     )
     return state.total(itemgetter(-1))

@@ -48,6 +48,8 @@ class Patterns:
 
     def _over_opposite_edges(self, triangles: Triangles, values: list[Array]) -> Array:
         """For each node, sums of edge values over the far sides of its triangles."""
+        if not self.triangles.any():
+            return np.zeros((len(values), 1), np.int64)
         graph, table = self.graph, np.column_stack(values)
         return triangles.total(
             (len(graph.degrees), len(values)),

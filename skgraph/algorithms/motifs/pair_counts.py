@@ -26,7 +26,10 @@ def number_hubs(degrees: Array) -> Array:
     room = math.isqrt(2 * min(max(2**22, 16 * n_edges), 300 * n_edges))
     chosen = np.argsort(-degrees, kind="stable")[:room]
     if len(degrees) > room:
-        chosen = chosen[degrees[chosen] >= _HUB_DEGREE]
+        # Counters slow every move, so they must save long scans often: at two random stubs' ends.
+        shares = degrees[chosen] / max(degrees.sum(), 1)
+        mean_scan = np.sum(degrees[chosen] * shares * (2 * np.cumsum(shares) - shares))
+        chosen = chosen[(degrees[chosen] >= _HUB_DEGREE) & (mean_scan > _HUB_DEGREE / 4)]
     hubs = np.zeros(len(degrees), np.uint32)
     hubs[chosen] = np.arange(1, len(chosen) + 1)
     return hubs

@@ -67,6 +67,7 @@ def non_edges(graph):
 
 
 def _seconds_at_each_size(prepare):
+    prepare(SIZES[0])()  # compiles
     return [least_time(prepare(n)) for n in SIZES]
 
 

@@ -133,11 +133,13 @@ def test_frozen_kernels_keep_their_own_training_graphs():
     assert_same([part.transform(GRAPHS) for part in parts], expected)
 
 
-def test_an_unhashable_subclass_clones():
+def test_a_subclass_clones_and_shares_nothing(shelf):
     class Unhashable(sg.WLKernel):
         __hash__ = None
 
-    assert clone(Unhashable(n_iter=1)).n_iter == 1
+    original = Unhashable(n_iter=1)
+    assert clone(original).fit(GRAPHS).n_iter == 1
+    assert shelf.size == 0
 
 
 def test_unseeded_clones_differ():

@@ -26,8 +26,6 @@ Key = tuple[Any, ...]
 _SMALL_BYTES = 2**22
 _SECONDS_TO_COPY_A_BYTE = 2e-9  # in and out. A large result that is cheaper is computed again.
 _UNPICKLED = -1  # the family of the clones that a search sends to a worker process
-
-
 _NUMBERS = itertools.count()
 _FAMILY_OF_ORIGINAL: dict[int, int] = {}  # by id, since a subclass need not be hashable
 _LIVING = {_UNPICKLED}
@@ -82,7 +80,8 @@ def clone_part(owner: Any, part: Any) -> Any:
 
 
 def shares_work(estimator: ClonesShareWork) -> bool:
-    return estimator._family in _LIVING
+    """A user's subclass does not: no key would know what it overrides."""
+    return estimator._family in _LIVING and type(estimator).__module__.split(".")[0] == "skgraph"
 
 
 def digest_of(key: Key) -> bytes:

@@ -1,6 +1,6 @@
-"""The top eigenvectors of a sparse matrix, by filtering a block of them (Zhou and Saad 2007).
+"""The top eigenvectors of a sparse matrix, by Chebyshev-filtered subspace iteration.
 
-Sixteen vectors cost about as much to multiply as three, and a block misses no repeated value.
+Sixteen vectors cost only a few times as much to multiply as one, and miss no repeated value.
 """
 
 import itertools

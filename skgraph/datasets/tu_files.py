@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -62,7 +63,10 @@ class TUFiles:
             self._refuse_ambiguous_cells(part)
         for dtype in (np.int64, np.float64):
             try:
-                table = np.loadtxt(io.StringIO(text.translate(_SEPARATORS)), dtype, None, ndmin=2)
+                # Older numpy reads 2.5 as the integer 2, with only this hidden warning.
+                with warnings.catch_warnings(action="error", category=DeprecationWarning):
+                    lines = io.StringIO(text.translate(_SEPARATORS))
+                    table = np.loadtxt(lines, dtype, None, ndmin=2)
             except ValueError:
                 continue
             if np.all(np.abs(table) < 2**53) and np.array_equal(table, np.rint(table)):

@@ -112,7 +112,7 @@ def _with_reverses(
 
     Parallel edges then stand in one order at both ends.
     """
-    keys = np.where(is_mirrored, targets, np.int64(len(sizes)))
+    keys = np.where(is_mirrored, targets.astype(np.int64), len(sizes))
     n_reverses = np.bincount(keys, minlength=len(sizes) + 1)[:-1]
     order = _packed_order(keys)[: n_reverses.sum()]
     runs = np.column_stack([n_reverses, sizes]).ravel()

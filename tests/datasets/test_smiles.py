@@ -46,7 +46,7 @@ def test_one_error_lists_every_bad_row(capfd):
 def test_dataframe_output_keeps_the_index():
     X = pd.DataFrame({"smiles": ["CC", "CO"], "dose": [1.0, 2.0]}, index=[6, 5])
     kernel = make_pipeline(SmilesToGraphs(), WLKernel())
-    both = make_column_transformer((kernel, "smiles"), remainder="passthrough")
+    both = make_column_transformer((kernel, ["smiles"]), remainder="passthrough")
     frame = both.set_output(transform="pandas").fit_transform(X)
     assert frame.loc[5].tolist()[1:] == [1, 2]
     assert kernel.set_output(transform="polars").fit_transform(["CC", "CO"]).shape == (2, 2)

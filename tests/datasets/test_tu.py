@@ -68,6 +68,7 @@ def test_edge_attributes(tmp_path):
     assert graphs[0].edge_attributes.tolist() == [[1], [2.5]]
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")  # as users have it
 def test_regression_targets(tmp_path):
     write_folder(tmp_path, graph_labels=None, graph_attributes="0.5\n2\n-1e3\n")
     assert read_tu(tmp_path).target.tolist() == [0.5, 2, -1000]

@@ -71,7 +71,7 @@ class NodeContract(Contract):
         for frame in estimator.fit_transform(graph), estimator.transform(graph):
             assert frame.index.tolist() == [2, 0, 1]
         assert estimator.transform(Nodes(graph, [1, 2])).index.tolist() == [1, 2]
-        assert estimator.transform(pd.Series([1], index=["row"])).index.tolist() == ["row"]
+        assert estimator.transform(pd.DataFrame([1], index=["row"])).index.tolist() == ["row"]
 
     def test_unknown_ids(self, estimator):
         estimator.fit(KARATE)

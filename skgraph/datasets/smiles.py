@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
+from sklearn import get_config
 from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
@@ -38,17 +39,21 @@ class SmilesToGraphs(TransformerMixin, GraphEstimator):
         """Do nothing."""
         return self
 
-    def transform(self, X: Any) -> GraphCollection:
+    def transform(self, X: Any) -> Any:
         """A `GraphCollection` with one graph a string. One error lists every unreadable row."""
         check_flag(self.add_hydrogens, "add_hydrogens")
         texts = list(_strings(X))
-        return reused_rows(
+        graphs = reused_rows(
             self,
             (self.add_hydrogens,),
             len(texts),
             lambda: Categories(tuple(map(repr, texts))).hashes,
             lambda rows: self._graphs(texts, rows),
             lambda parts: GraphCollection._of(concatenate(list(map(store_of, parts)))),
+        )
+        # Under that global setting scikit-learn builds a frame, and polars takes only an array.
+        return (
+            np.asarray(graphs)[:, None] if get_config()["transform_output"] == "polars" else graphs
         )
 
     def _graphs(self, texts: list[Any], rows: Array) -> GraphCollection:

@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import config_context
 from sklearn.compose import make_column_transformer
 from sklearn.pipeline import make_pipeline
 
@@ -50,3 +51,10 @@ def test_dataframe_output_keeps_the_index():
     frame = both.set_output(transform="pandas").fit_transform(X)
     assert frame.loc[5].tolist()[1:] == [1, 2]
     assert kernel.set_output(transform="polars").fit_transform(["CC", "CO"]).shape == (2, 2)
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_a_global_output_setting(library):
+    with config_context(transform_output=library):
+        gram = make_pipeline(SmilesToGraphs(), WLKernel()).fit_transform(["CC", "CO", "CC"])
+    assert gram.to_numpy()[0, 2] == 1 > gram.to_numpy()[0, 1]

@@ -106,10 +106,14 @@ def lowest_pairs(
         mirrored, floor = (identity - laplacian).tocsr(), max(1 - 1.03 * highest, 0)
         vectors = top_vectors(mirrored, floor, known, k, max(n_products, 1000), runner)
     if vectors is None:
-        shifted = (laplacian + 1e-12 * identity).tocsc()
-        solve = splu(shifted, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True}).solve
+        solve = factorised(laplacian + 1e-12 * identity).solve
         vectors = largest_pairs(solve, known, k, runner)[1]
     return ceiling * np.maximum(np.einsum("ij,ij->j", vectors, laplacian @ vectors), 0), vectors
+
+
+def factorised(matrix: sparse.csr_array) -> Any:
+    """LU without pivoting, which definite matrices and I − M do not need."""
+    return splu(matrix.tocsc(), "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
 
 
 def separator_width(matrix: sparse.csr_array) -> tuple[float, int]:

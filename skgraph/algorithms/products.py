@@ -5,7 +5,7 @@ from scipy import sparse
 
 from skgraph.algorithms.compiled import compiled
 from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.work import BATCH_COST, Runner, balanced_ranges
+from skgraph.algorithms.work import Runner
 from skgraph.graph.store import frozen
 from skgraph.graph.values import Array
 
@@ -16,9 +16,7 @@ class Matrix:
     def __init__(self, graph: Csr, weights: Array | None, symmetric: bool, runner: Runner) -> None:
         self.graph, self.weights, self.symmetric, self.runner = graph, weights, symmetric, runner
         self.size = graph.n_nodes
-        costs = graph.degrees() + 5
-        n_parts = runner.n_workers if costs.sum() > BATCH_COST / 4 else 1
-        self._ranges = balanced_ranges(costs, costs.sum() / n_parts + 1)
+        self._ranges = runner.even_shares(graph.degrees() + 5)
 
     @classmethod
     def of(cls, matrix: sparse.csr_array, symmetric: bool, runner: Runner) -> "Matrix":

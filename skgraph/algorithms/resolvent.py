@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, splu
+from scipy.sparse.linalg import LinearOperator
 
 from skgraph.algorithms.compiled import compiled
 from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.eigenpairs import separator_width
+from skgraph.algorithms.eigenpairs import factorised, separator_width
 from skgraph.graph.store import frozen
 from skgraph.graph.values import Array
 
@@ -19,8 +19,7 @@ def resolvent(step: sparse.csr_array, radius: float, is_reversible: bool) -> Lin
     """`is_reversible` says that M is similar to a symmetric matrix."""
     size = step.shape[0]
     if separator_width((step + step.T).tocsr())[0] ** 2 < 10 * (step.nnz + size):
-        system = (sparse.eye_array(size) - step).tocsc()
-        factors = splu(system, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
+        factors = factorised(sparse.eye_array(size) - step)
         solvers = [factors.solve, partial(factors.solve, trans="T")]
     else:
         # Young's over-relaxation. It converges for any symmetric positive definite system.

@@ -12,7 +12,7 @@ from scipy.linalg import eigh
 from skgraph.algorithms.compiled import compiled
 from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.lanes import LANES, aligned_zeros, filled, load, multiply_add, store
-from skgraph.algorithms.work import BATCH_COST, Runner, balanced_ranges, blas_threads
+from skgraph.algorithms.work import Runner, blas_threads
 from skgraph.graph.store import frozen
 from skgraph.graph.values import Array
 
@@ -95,9 +95,7 @@ class _Filter:
         self.arrays = *Csr.of(matrix.indptr, matrix.indices), frozen(matrix.data)
         self.shape, self.runner = (matrix.shape[0], width), runner
         self.tables = [aligned_zeros(self.shape, np.float64) for _ in range(2)]
-        costs = (np.diff(matrix.indptr) + 5) * (width / 8)
-        n_parts = runner.n_workers if costs.sum() > BATCH_COST / 4 else 1
-        self.ranges = balanced_ranges(costs, costs.sum() / n_parts + 1)
+        self.ranges = runner.even_shares((np.diff(matrix.indptr) + 5) * (width / 8))
 
     def product(self, block: Array) -> Array:
         self.tables[0][:], self.tables[1][:] = block, 0

@@ -41,6 +41,11 @@ class Runner:
         """The same items, perhaps with a progress bar."""
         return items
 
+    def even_shares(self, costs: Array) -> list[Range]:
+        """A range for each worker, or just one if the job is brief. For a job that is repeated."""
+        n_parts = self.n_workers if costs.sum() > BATCH_COST / 4 else 1
+        return balanced_ranges(costs, costs.sum() / n_parts + 1)
+
     def announce(self, cost: float, job: str, advice: str) -> None:
         """Say what a job will cost before starting it, so that it can be refused."""
         hours = cost / 3.6e12 / self.n_workers

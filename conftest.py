@@ -2,9 +2,6 @@ import os
 
 import pytest
 
-from devtools.numba_cache import key_numba_cache
-
-key_numba_cache()
 os.environ["MPLBACKEND"] = "agg"
 
 

@@ -1,12 +1,11 @@
 """skgraph beside its peers. Run ``python run.py benchmark``."""
 
 import os
-
-from devtools.numba_cache import key_numba_cache
+from pathlib import Path
 
 THREADS = 2
+ROOT = Path(__file__).resolve().parent.parent
 
-key_numba_cache()
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
     os.environ[variable] = str(THREADS)
 for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # these pin BLAS to a slow kernel

@@ -4,6 +4,7 @@ import sys
 
 from benchmarks import (
     embeddings,
+    estimates,
     first_call,
     interfaces,
     kernels,
@@ -26,7 +27,7 @@ from devtools.data import NoDataError
 def main():
     words = [word.lower() for word in sys.argv[1:]]
     modules = kernels, nodes, links, embeddings, roles, motifs, triples, reading
-    modules += interfaces, first_call, searches, shapes, others, scale, sampling
+    modules += interfaces, first_call, searches, shapes, estimates, others, scale, sampling
     rows = [row for module in modules for row in module.ROWS]
     chosen = [row for row in rows if all(word in row.name.lower() for word in words)]
     if not chosen:

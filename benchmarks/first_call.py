@@ -10,10 +10,9 @@ import tempfile
 import time
 from dataclasses import dataclass
 
-from benchmarks import catalog
+from benchmarks import ROOT, catalog
 from benchmarks.runner import table_row
 from devtools.data import data_path
-from devtools.numba_cache import ROOT
 from skgraph import TripleEmbedding
 
 IMPORTS = """

@@ -1,13 +1,13 @@
 """Networks to time on: real ones by name, and generated ones as "kind n"."""
 
 import random
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from scipy import sparse
 
+from benchmarks import ROOT
 from devtools.data import network
-from devtools.numba_cache import ROOT
 from skgraph import Graph, giant_component
 
 
@@ -28,13 +28,17 @@ def _grid(n):
 def _roads(n):
     """A grid that has lost a third of its edges, with its nodes in random order."""
     rng, edges = np.random.default_rng(0), _grid(n)
-    return rng.permutation(n)[edges[rng.random(len(edges)) < 0.65]]
+    return rng.permutation(max(n, edges.max() + 1))[edges[rng.random(len(edges)) < 0.65]]
 
 
 def _attached(n, n_edges, choose):
     """Each node but the first has ``n_edges`` edges, to the nodes that ``choose`` gives."""
     nodes = np.tile(np.arange(1, n), n_edges)
     return np.column_stack([nodes, choose(nodes, np.random.default_rng(0).integers)])
+
+
+def _random_arcs(arcs_per_node, n):
+    return np.random.default_rng(0).integers(n, size=(arcs_per_node * n, 2))
 
 
 GENERATORS = {
@@ -50,6 +54,7 @@ GENERATORS = {
     "dense": lambda n: np.random.default_rng(0).integers(int((20 * n) ** 0.5), size=(5 * n, 2)),
     "acyclic": lambda n: _attached(n, 3, lambda nodes, below: below(nodes)),
     "weighted": lambda n: _attached(n, 5, lambda nodes, below: below(n, size=len(nodes))),
+    **{f"arcs-{k}": partial(_random_arcs, k) for k in range(1, 9)},
 }
 
 
@@ -70,7 +75,7 @@ def graph_named(name):
     kind, options = name.split()[0], {}
     if kind == "weighted":
         options = {"weight": np.random.default_rng(0).lognormal(size=len(edges)), "repeats": "sum"}
-    directed = kind in ("acyclic", "weighted")
+    directed = kind in ("acyclic", "weighted") or kind.startswith("arcs")
     graph = Graph.from_edges(edges, nodes=range(edges.max() + 1), directed=directed, **options)
     return giant_component(graph) if kind == "roads" else graph
 

@@ -8,10 +8,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 import skgraph as sg
-from benchmarks import catalog
+from benchmarks import ROOT, catalog
 from benchmarks.inputs import graph_named
 from benchmarks.shapes import ShapeRow
-from devtools.numba_cache import ROOT
 from skgraph import datasets, metrics, model_selection, plotting
 
 

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from benchmarks import ROOT
 from benchmarks.inputs import edge_positions, graph_named
 from benchmarks.runner import Row
-from devtools.numba_cache import ROOT
 from skgraph.datasets import read_edgelist
 
 

@@ -4,7 +4,6 @@ A side is a picklable function that prepares fresh input, untimed, and returns t
 """
 
 import multiprocessing
-import resource
 import statistics
 import sys
 import time
@@ -80,7 +79,7 @@ class Row:
 
 
 def own_process():
-    return multiprocessing.get_context("forkserver").Pool(1)
+    return multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver").Pool(1)
 
 
 class Side:
@@ -118,6 +117,10 @@ def _timed(call):
 
 
 def _peak():
+    if sys.platform == "win32":
+        return psutil.Process().memory_info().peak_wset / 1e6
+    import resource  # Windows lacks this module
+
     unit = 1 if sys.platform == "darwin" else 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
 

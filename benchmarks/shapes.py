@@ -1,7 +1,7 @@
 """Every estimator on awkward shapes, at two sizes: seconds at the larger, and how they grew."""
 
 import multiprocessing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
@@ -115,4 +115,12 @@ ROWS = [
     ),
     *_rows(catalog.OF_PAIRS[:1], partial(on_samples, non_edges)),
     *(ShapeRow(name, partial(on_graph, function)) for name, function in catalog.FUNCTIONS.items()),
+]
+
+# Random directed graphs of 1 to 8 arcs a node: sparse, but far too wide to factorise.
+ARCS = tuple(f"arcs-{k}" for k in range(1, 9))
+ROWS += [
+    replace(row, title=f"directed, {row.title}", shapes=ARCS)
+    for row in ROWS
+    if row.shapes == SHAPES
 ]

@@ -69,6 +69,15 @@ def directed_network(name):
 
 
 @cache
+def airports(name):
+    """The air routes of "brazil", "europe" or "usa", and each airport's quartile of activity."""
+    folder = data_path("networks/struc2vec")
+    ids, activity = np.loadtxt(folder / f"labels-{name}-airports.txt", int, skiprows=1).T
+    routes = np.loadtxt(folder / f"{name}-airports.edgelist", int)
+    return Graph.from_edges(routes, nodes=ids), activity
+
+
+@cache
 def triples(name):
     """The training, validation and test triples."""
     paths = (

@@ -53,7 +53,7 @@ from skgraph.nodes.refex import ReFeX
 from skgraph.nodes.rolx import RolX
 from skgraph.relational.triple_embedding import TripleEmbedding
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "HOPE",

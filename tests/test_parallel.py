@@ -29,7 +29,7 @@ RING = nx.cycle_graph(400)
             for kind in (sg.LaplacianEmbedding, sg.HOPE, sg.SpectralCommunities, sg.RolX)
         ),
         *((kind(), [RING]) for kind in (sg.WLKernel, sg.MotifProfile, sg.AnonymousWalkEmbedding)),
-        (sg.LinkPairFeaturizer(RING), [(0, 1)]),
+        (sg.LinkPairFeaturizer(RING), [(0, 2)]),
     ],
 )
 def test_progress_shows_only_with_verbose(estimator, X, capsys):

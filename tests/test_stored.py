@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 import skgraph as sg
 from skgraph.graph.store import FORMAT
@@ -19,6 +20,7 @@ FOLDER = Path(__file__).parent / "stored"
 def sample_graph():
     return sg.Graph.from_edges(
         [("a", 7), (7, (1, 2)), ((1, 2), "a"), ("a", "d"), ("a", "d")],
+        nodes=["a", 7, (1, 2), "d"],
         weight=[1, 2, 3, 4, 5],
         label=["x", "y", "x", b"z", 1.5],
         time=np.arange(5).astype("datetime64[D]"),
@@ -49,6 +51,8 @@ def fitted_with_output():
         (sg.MotifProfile(n_null=5), graphs),
         (sg.TripleEmbedding(n_components=2), graph),
         (sg.LinkPairFeaturizer(), sg.Pairs(graph, pairs)),
+        (sg.VirtualNodeEmbedding(graph, n_components=2), [nodes]),
+        (sg.LinkPairFeaturizer(graph), [("d", 7), ("a", 7)]),
         (sg.NodePairFeaturizer(sg.NodeFeatureTransformer(graph)), pairs),
     ]
     return [(estimator, X, estimator.fit_transform(X)) for estimator, X in cases]
@@ -62,6 +66,15 @@ def test_stored_graphs_and_estimators_open(version):
     assert graph == sample_graph()
     for estimator, X, output in cases:
         np.testing.assert_allclose(dense(estimator.transform(X)), dense(output), 1e-6, 1e-9)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_models_of_format_1_keep_the_defaults_that_have_changed_since():
+    """Among them are calls with edges, directed walks, roles, and a graph set after the fit."""
+    for estimator, X, output in pickle.loads((FOLDER / "format1-defaults.pickle").read_bytes()):
+        for model in estimator, pickle.loads(pickle.dumps(estimator)):
+            np.testing.assert_allclose(model.transform(X), output, 1e-4, 1e-6)
+        clone(estimator)  # needs every parameter
 
 
 def test_a_newer_format_is_refused(monkeypatch):

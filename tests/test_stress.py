@@ -52,7 +52,8 @@ def test_the_other_estimators_on_odd_graphs():
         assert len(rows) == len(graphs) and np.isfinite(rows).all()
     for graph in graphs:
         pairs, sets = np.argwhere(1 - np.eye(graph.n_nodes))[::7], [[0], graph.node_ids]
-        assert np.isfinite(sg.LinkPairFeaturizer(graph).fit_transform(pairs)).all()
+        featurizer = sg.LinkPairFeaturizer(graph, hide_edges=len(pairs) > 1)
+        assert np.isfinite(featurizer.fit_transform(pairs, np.arange(len(pairs)))).all()
         for estimator in catalog.SET_ESTIMATORS:
             assert np.isfinite(clone(estimator).set_params(graph=graph).fit_transform(sets)).all()
 
@@ -188,6 +189,23 @@ for model in [
 """)
     assert done.stdout.split() == ["True"] * 4
     assert all(stage in done.stderr for stage in ("shortest paths", "training", "epochs"))
+
+
+@pytest.mark.program
+def test_ctrl_c_stops_within_one_large_graph():
+    """Each ring would take hours."""
+    done = run("""
+import os, signal, threading
+for n_jobs in 1, 2:
+    kernel = ShortestPathKernel(max_hours=None, n_jobs=n_jobs).fit([ring(5)])
+    graphs = GraphCollection([ring(1_000_000)] * 2)
+    threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
+    try:
+        kernel.fit(graphs)
+    except KeyboardInterrupt:
+        print("stopped")
+""")
+    assert done.stdout.split() == ["stopped"] * 2
 
 
 @pytest.mark.program

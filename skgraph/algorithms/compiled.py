@@ -1,20 +1,38 @@
 """How every loop is compiled."""
 
 from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
-from numba import njit
+from numba import config, njit
 
 # No loop allocates, so none needs reference counts, which cost an atomic operation per view.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+@cache
+def source_digest() -> str:
+    """A digest of the source of all algorithms, which changes whenever any of them does."""
+    digest = sha256()
+    for source in sorted(Path(__file__).parent.rglob("*.py")):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:12]
+
+
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile on first call, keep the result on disk, and release the GIL."""
+    # numba notices changes to the function's own file only, and not to helpers in other files or
+    # to bounds checking. It names its cache files after the function, so both go into that name.
+    name = function.__qualname__
+    function.__qualname__ = f"{name}_{source_digest()}{'_checked' if config.BOUNDSCHECK else ''}"
     try:
-        return njit(cache=True, **_OPTIONS)(function)
+        loop = njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # neither the package folder nor the user's cache is writable
-        return njit(**_OPTIONS)(function)
+        loop = njit(**_OPTIONS)(function)
+    function.__qualname__ = loop.__qualname__ = name
+    return loop
 
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:

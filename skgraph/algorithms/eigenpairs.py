@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from scipy.linalg import eigh
-from scipy.sparse.csgraph import connected_components, dijkstra
-from scipy.sparse.linalg import LinearOperator, eigsh, splu
+from scipy.sparse.linalg import LinearOperator, eigsh
 
-from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.blas import blas_threads
+from skgraph.algorithms.factorization import factorised, separator_width
 from skgraph.algorithms.subspace import top_vectors
-from skgraph.algorithms.work import Runner, blas_threads
+from skgraph.algorithms.work import Runner
 from skgraph.graph.values import Array
 
 Product = Callable[[Array], Array]
@@ -109,23 +109,6 @@ def lowest_pairs(
         solve = factorised(laplacian + 1e-12 * identity).solve
         vectors = largest_pairs(solve, known, k, runner)[1]
     return ceiling * np.maximum(np.einsum("ij,ij->j", vectors, laplacian @ vectors), 0), vectors
-
-
-def factorised(matrix: sparse.csr_array) -> Any:
-    """LU without pivoting, which definite matrices and I − M do not need."""
-    return splu(matrix.tocsc(), "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
-
-
-def separator_width(matrix: sparse.csr_array) -> tuple[float, int]:
-    """How many nodes cut a symmetric graph apart, and its length in hops.
-
-    A level of a breadth-first search is a separator, and a near-tree has few cycles to cut.
-    """
-    links = Csr.of(matrix.indptr, matrix.indices).matrix().astype(float, copy=True)
-    roots = np.unique(connected_components(links, connection="strong")[1], return_index=True)[1]
-    levels = np.bincount(dijkstra(links, indices=roots, min_only=True).astype(np.int64))
-    n_cycles = matrix.nnz // 2 - matrix.shape[0] + len(roots)
-    return float(min(levels.max(initial=0), n_cycles + 1)), len(levels)
 
 
 def sharpened(product: Product, known: Array, k: int) -> Product | None:

@@ -11,14 +11,16 @@ from skgraph.graph.store import frozen
 from skgraph.graph.values import Array
 
 
-def batch_cost(graph: Csr) -> float:
+def distance_batch_cost(graph: Csr) -> float:
     return 3.0 * len(graph.indices) + 20 * graph.n_nodes
 
 
 def pair_distances(graph: Csr, u: Array, v: Array, symmetric: bool, runner: Runner) -> Array:
     """For distinct nodes. With no path it is the number of nodes, longer than any path."""
     grouped = group_by_busiest(u, v, graph.n_nodes, symmetric)
-    return map_batches(_distances, graph, grouped, WIDTH, batch_cost(graph), runner, "distances")
+    return map_batches(
+        _distances, graph, grouped, WIDTH, distance_batch_cost(graph), runner, "distances"
+    )
 
 
 def _distances(

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from skgraph.algorithms.compiled import compiled, inlined
+from skgraph.algorithms.convergence import MAX_STEPS, not_converged
 from skgraph.algorithms.csr import Csr, first_not_below
 from skgraph.algorithms.lanes import LANES, filled, load, multiply_add, store, tables, total
 from skgraph.algorithms.pair_groups import group_by_busiest, map_batches
@@ -17,9 +18,9 @@ _TOLERANCE = 1e-10
 DENSE_NODES = 500  # up to here the whole inverse is cheap
 
 
-def batch_cost(n_nodes: int, n_arcs: int, symmetric: bool) -> float:
+def walk_batch_cost(n_nodes: int, n_arcs: int, symmetric: bool) -> float:
     return (
-        (10 if symmetric else 80) * (2.0 * n_arcs + 20 * n_nodes) * max(1, (n_nodes / 1e5) ** 0.4)
+        (10 if symmetric else 20) * (2.0 * n_arcs + 20 * n_nodes) * max(1, (n_nodes / 1e5) ** 0.4)
     )
 
 
@@ -35,7 +36,7 @@ def walk_sums_between(
         groups = group_by_busiest(u, v, n_nodes, symmetric)
         matrix, scale = _without_loops(matrix if symmetric else matrix.T.tocsr())
         arrays = matrix.indptr, matrix.indices, matrix.data, symmetric
-        cost = batch_cost(n_nodes, matrix.nnz, symmetric)
+        cost = walk_batch_cost(n_nodes, matrix.nnz, symmetric)
         values = map_batches(_solve, arrays, groups, LANES, cost, runner, "walks")
         values *= scale[u] * scale[v]
     if not np.isfinite(values).all():
@@ -78,9 +79,12 @@ def _solve(
         vectors[0, batch, np.arange(len(batch))] = 1
         wanted = frozen(targets[pairs]), lanes[pairs], values[pairs]
         if symmetric:
-            _conjugate_gradients(*matrix, *vectors, np.empty((1, LANES)), int(batch[0]), *wanted)
+            lengths = np.empty((1, LANES))
+            converged = _conjugate_gradients(*matrix, *vectors, lengths, int(batch[0]), *wanted)
         else:
-            _term_by_term(*matrix, vectors[0], *wanted)
+            converged = _term_by_term(*matrix, vectors[0], *wanted)
+        if not converged:
+            raise not_converged("The sum over walks")
     return values
 
 
@@ -112,8 +116,10 @@ def _conjugate_gradients(
     targets: Array,
     lanes: Array,
     values: Array,
-) -> None:
-    """Sixteen systems at once. Only the wanted entries of the solutions are kept.
+) -> bool:
+    """Sixteen systems at once; False if they do not converge.
+
+    Only the wanted entries of the solutions are kept.
 
     With M = L + Lᵀ, this iterates on (I − L)⁻¹ (I − M) (I − Lᵀ)⁻¹, which halves the steps or
     better. A step still reads each arc once (Eisenstat 1981): the image of p is
@@ -126,7 +132,9 @@ def _conjugate_gradients(
         residual = load(residuals, row) + below
         store(residuals, row, residual)
         energy = multiply_add(residual, residual, energy)
-    while total(energy) > _TOLERANCE**2:
+    for _ in range(min(1000 + 10 * len(residuals), MAX_STEPS)):
+        if not total(energy) > _TOLERANCE**2:
+            return True
         curvature = tiny
         for row in range(len(residuals) - 1, -1, -1):
             direction = multiply_add(memory, load(directions, row), load(residuals, row))
@@ -146,6 +154,7 @@ def _conjugate_gradients(
             store(residuals, row, residual)
             energy = multiply_add(residual, residual, energy)
         memory = energy / before
+    return False
 
 
 @compiled
@@ -158,13 +167,12 @@ def _term_by_term(
     targets: Array,
     lanes: Array,
     values: Array,
-) -> None:
+) -> bool:
     """Gauss–Seidel on the terms: term k sums the walks that step to a lower node k times."""
     for row in range(len(terms)):
         below = _product(indices, weights, terms, indptr[row], middles[row])
         store(terms, row, load(terms, row) + below)
-    mass = 1.0
-    while _TOLERANCE < mass < np.inf:
+    for _ in range(MAX_STEPS):
         for pair in range(len(targets)):
             values[pair] += terms[targets[pair], lanes[pair]]
         masses = filled(0.0)
@@ -172,6 +180,8 @@ def _term_by_term(
             term = _product(indices, weights, terms, indptr[row], indptr[row + 1])
             store(terms, row, term)
             masses = masses + term
-        mass = total(masses)
-    if not mass < np.inf:
-        values[0] = np.nan
+        if not total(masses) < np.inf:
+            values[0] = np.nan
+        if not _TOLERANCE < total(masses) < np.inf:
+            return True
+    return False

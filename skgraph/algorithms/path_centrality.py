@@ -20,7 +20,7 @@ from skgraph.algorithms.path_sums import (
     length_sums,
 )
 from skgraph.algorithms.scaling import ratio
-from skgraph.algorithms.work import BATCH_COST, Runner, balanced_ranges
+from skgraph.algorithms.work import BATCH_COST, Runner, Trial, balanced_ranges
 from skgraph.graph.lazy import computed_once
 from skgraph.graph.store import offsets_of
 from skgraph.graph.values import Array
@@ -93,13 +93,6 @@ class PathCentralities:
         sources, scale = _choose_sources(components, sizes, self.n_sources, self.seed)
         cost = method.node_cost * sizes + method.arc_cost * np.bincount(components, graph.degrees())
         cost *= max(1, (n_nodes / 1e5) ** 0.5)  # once a search no longer fits the cache
-        job = "Betweenness" if self.with_betweenness else "Closeness"
-        self.runner.announce(
-            cost[components[sources]].sum(),
-            f"{job} from {len(sources):,} sources",
-            "Choose cheaper features (degree, clustering, core_number, pagerank, eigenvector), "
-            "estimate it from a sample with n_sources=1000",
-        )
         order, width = np.arange(n_nodes), method.width
         if width > 1 and len(sources) == n_nodes:  # a sample is scattered, whatever its order
             nearby = nearby_order(graph, width)
@@ -111,6 +104,16 @@ class PathCentralities:
         # Each block returns an array over all nodes, so it has to be worth that.
         blocks = balanced_ranges(costs, max(8 * BATCH_COST, 1000 * n_nodes))
         arguments = *graph, *more(graph, order)
+        batches = np.unique(np.linspace(0, len(costs) - 1, 4 if width > 1 else 16).astype(int))
+        some = np.concatenate([sources[width * batch : width * (batch + 1)] for batch in batches])
+        job = "Betweenness" if self.with_betweenness else "Closeness"
+        self.runner.announce(
+            costs.sum(),
+            f"{job} from {len(sources):,} sources",
+            "Choose cheaper features (degree, clustering, core_number, pagerank, eigenvector), "
+            "estimate it from a sample with n_sources=1000",
+            Trial(lambda: method.add(*arguments, some), costs[batches].sum()),
+        )
         tasks = [(*arguments, sources[width * a : width * b]) for a, b in blocks]
         sums = np.asarray(sum(self.runner.map(method.add, tasks, "shortest paths")))
         return sums[np.argsort(order)] * scale[:, None]

@@ -14,7 +14,9 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import ArpackNoConvergence, eigs, splu
 
 from skgraph.algorithms.compiled import compiled
+from skgraph.algorithms.convergence import not_converged
 from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.factorization import can_be_factorised, is_narrow
 from skgraph.algorithms.products import Matrix
 from skgraph.algorithms.walk_sums import unit_length, walk_sum
 from skgraph.graph.store import offsets_of
@@ -27,12 +29,14 @@ _MAX_LANCZOS_STEPS = 600
 
 
 def spectral_radius(matrix: Matrix) -> float:
+    matrix, unit = matrix.in_own_unit()
     if matrix.symmetric and (found := _lanczos(matrix)):
-        return found[0]
-    return _leading_components(matrix.to_scipy())[0]
+        return unit * found[0]
+    return unit * _leading_components(matrix.to_scipy())[0]
 
 
 def eigenvector_centrality(matrix: Matrix) -> Array:
+    matrix, _ = matrix.in_own_unit()
     if matrix.symmetric and (found := _lanczos(matrix)):
         vector = found[1]
     else:
@@ -130,15 +134,13 @@ def _keep(matrix: sparse.csr_array, mask: Array) -> sparse.csr_array:
 def _perron_pair(block: sparse.csr_array) -> tuple[float, Array]:
     """The positive eigenpair of a strongly connected matrix."""
     size = block.shape[0]
-    vector = np.ones(size)
-    if size > 50 and block.nnz > 4 * size:  # sparser ones are cheap to factorise
-        try:
-            values, vectors = eigs(block, 1, which="LR", v0=vector, tol=1e-13, maxiter=100)
-            vector = np.abs(vectors[:, 0])
-            if np.abs(block @ vector - values[0].real * vector).max() < _TIE * values[0].real:
-                return values[0].real, vector
-        except ArpackNoConvergence:
-            pass
+    if size > 50 and (block.nnz > 4 * size or not is_narrow(block)):
+        if found := _arnoldi(block, n_vectors=20, n_restarts=100):
+            return found
+        if not can_be_factorised(block):
+            if found := _arnoldi(block, n_vectors=50, n_restarts=1000):
+                return found
+            raise not_converged("The leading eigenvector")
     # Noda's iteration: inverse iteration, shifted to an upper bound on λ that falls to it.
     vector, bound = np.ones(size), block.sum(axis=1).max()
     for _ in range(200):
@@ -151,7 +153,22 @@ def _perron_pair(block: sparse.csr_array) -> tuple[float, Array]:
             vector = solved / solved.max()
             if np.abs(vector - before).max() < _TOLERANCE:
                 return shift - 1 / solved.max(), vector
-    raise RuntimeError("The leading eigenvector did not converge.")
+    raise not_converged("The leading eigenvector")
+
+
+def _arnoldi(
+    block: sparse.csr_array, n_vectors: int, n_restarts: int
+) -> tuple[float, Array] | None:
+    """None if ARPACK does not find the pair."""
+    start = np.ones(block.shape[0])
+    try:
+        values, vectors = eigs(
+            block, 1, which="LR", v0=start, ncv=n_vectors, tol=1e-13, maxiter=n_restarts
+        )
+    except ArpackNoConvergence:
+        return None
+    value, vector = values[0].real, np.abs(vectors[:, 0])
+    return (value, vector) if np.abs(block @ vector - value * vector).max() < _TIE * value else None
 
 
 def _limit_by_components(matrix: sparse.csr_array) -> Array:

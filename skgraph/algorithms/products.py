@@ -5,6 +5,7 @@ from scipy import sparse
 
 from skgraph.algorithms.compiled import compiled
 from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.scaling import unit_of
 from skgraph.algorithms.work import Runner
 from skgraph.graph.store import frozen
 from skgraph.graph.values import Array
@@ -31,6 +32,12 @@ class Matrix:
             self._ranges,
         )
         return product
+
+    def in_own_unit(self) -> tuple["Matrix", float]:
+        """The matrix divided by `unit_of` its weights, and that unit."""
+        if self.weights is None or (unit := unit_of(self.weights)) == 1:
+            return self, 1.0
+        return Matrix(self.graph, self.weights / unit, self.symmetric, self.runner), unit
 
     def to_scipy(self) -> sparse.csr_array:
         """A writable copy, with parallel arcs added up and no stored zeros."""

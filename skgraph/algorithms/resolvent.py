@@ -7,8 +7,9 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator
 
 from skgraph.algorithms.compiled import compiled
+from skgraph.algorithms.convergence import bounded_steps
 from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.eigenpairs import factorised, separator_width
+from skgraph.algorithms.factorization import factorised, is_narrow
 from skgraph.graph.store import frozen
 from skgraph.graph.values import Array
 
@@ -18,7 +19,7 @@ _TOLERANCE = 1e-11
 def resolvent(step: sparse.csr_array, radius: float, is_reversible: bool) -> LinearOperator:
     """`is_reversible` says that M is similar to a symmetric matrix."""
     size = step.shape[0]
-    if separator_width((step + step.T).tocsr())[0] ** 2 < 10 * (step.nnz + size):
+    if is_narrow(step):
         factors = factorised(sparse.eye_array(size) - step)
         solvers = [factors.solve, partial(factors.solve, trans="T")]
     else:
@@ -37,8 +38,9 @@ def resolvent(step: sparse.csr_array, radius: float, is_reversible: bool) -> Lin
 
 def _relaxed(step: sparse.csr_array, factor: float, start: Array) -> Array:
     solution, graph = start.copy(), Csr.of(step.indptr, step.indices)
-    while _sweep(*graph, frozen(step.data), factor, start, solution) > _TOLERANCE:
-        pass
+    for _ in bounded_steps("The sum over walks"):
+        if not _sweep(*graph, frozen(step.data), factor, start, solution) > _TOLERANCE:
+            break
     return solution
 
 

@@ -38,7 +38,7 @@ class Settings(NamedTuple):
 
     def cost(self, n_nodes: int) -> float:
         n_steps = float(n_nodes) * self.n_walks * self.walk_length * self.n_epochs
-        return n_steps * (self.window + 1) * (self.n_negative + 1) * (self.n_components + 32) / 10
+        return n_steps * (self.window + 1) * (self.n_negative + 1) * (self.n_components + 32) / 20
 
 
 def block_count(n_nodes: int, n_workers: int) -> int:

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from skgraph.algorithms.eigenpairs import ABOVE_RADIUS, fixed_signs, lowest_pairs
 from skgraph.algorithms.perron import spectral_radius
@@ -14,7 +13,6 @@ from skgraph.algorithms.work import Runner
 from skgraph.graph.values import Array
 
 KINDS = ("unnormalized", "symmetric", "random_walk")
-_SMALL = 1 / 8  # of the largest component
 
 
 class Spectrum(NamedTuple):
@@ -23,15 +21,6 @@ class Spectrum(NamedTuple):
     nodes: Array
     values: Array
     vectors: Array
-
-
-def large_components(matrix: sparse.csr_array, min_size: int | None, limit: int) -> list[Array]:
-    """The nodes of up to `limit` components, from the largest."""
-    labels = connected_components(matrix, connection="strong")[1]
-    sizes, firsts = np.bincount(labels), np.unique(labels, return_index=True)[1]
-    least = max(2, _SMALL * sizes.max(initial=0) if min_size is None else min_size)
-    order = np.lexsort([firsts, -sizes])[:limit]
-    return [np.flatnonzero(labels == label) for label in order if sizes[label] >= least]
 
 
 def _block(matrix: sparse.csr_array, nodes: Array) -> sparse.csr_array:
@@ -47,22 +36,19 @@ def _lowest_of_all(spectra: list[Spectrum], k: int, n_free: int) -> list[Spectru
 
 
 def eigenmap(
-    matrix: sparse.csr_array, kind: str, k: int, min_size: int | None, runner: Runner
+    matrix: sparse.csr_array, parts: list[Array], kind: str, k: int, runner: Runner
 ) -> tuple[Array, Array]:
-    """The k lowest pairs after the trivial one, on the large components. Columns may stay zero."""
-    embedding, parts = np.zeros((matrix.shape[0], k)), large_components(matrix, min_size, k + 1)
+    """The k lowest pairs after the trivial one, on these components. Columns may stay zero."""
+    embedding = np.zeros((matrix.shape[0], k))
     if not parts:
         return np.empty(0), embedding
     strengths = matrix.sum(axis=1)
     trivial = np.ones(len(strengths)) if kind == "unnormalized" else np.sqrt(strengths)
-    # Eigenvalue 0 recurs: each further component is set against all the larger ones.
     masses = np.array([np.square(trivial[nodes]).sum() for nodes in parts])
-    for column in range(len(parts) - 1):
-        larger, nodes = np.concatenate(parts[: column + 1]), parts[column + 1]
-        embedding[larger, column] = trivial[larger] / masses[: column + 1].sum()
-        embedding[nodes, column] = -trivial[nodes] / masses[column + 1]
-        embedding[:, column] /= np.linalg.norm(embedding[:, column])
-    values, spectra = [0.0] * (len(parts) - 1), []
+    levels = _component_levels(masses, k)
+    for nodes, level in zip(parts, levels):
+        embedding[nodes, : len(level)] = trivial[nodes, None] * level
+    values, spectra = [0.0] * levels.shape[1], list[Spectrum]()
     n_left = k - len(values)
     for nodes, mass in zip(parts, masses) if n_left else ():
         block, diagonal = _block(matrix, nodes), strengths[nodes]
@@ -79,6 +65,21 @@ def eigenmap(
     if kind == "random_walk":
         embedding *= inverse(trivial)[:, None]
     return np.array(values)[order], embedding * fixed_signs(embedding) + 0.0
+
+
+def _component_levels(masses: Array, k: int) -> Array:
+    """The eigenvalue 0 recurs for each further component, with a vector that is level on each.
+
+    Returns up to k such vectors, as one row for each component.
+    """
+    shares, n_parts = masses / masses.sum(), len(masses)
+    if n_parts <= k + 1:  # each component is set against all the larger ones
+        levels = np.triu(np.ones((n_parts, n_parts - 1))) / np.cumsum(shares)[:-1]
+        levels[np.arange(1, n_parts), np.arange(n_parts - 1)] = -1 / shares[1:]
+    else:  # any k of them will do, and random ones give each component a row of its own
+        levels = np.random.default_rng(0).standard_normal((n_parts, k))
+    roots = np.sqrt(shares)[:, None]
+    return np.linalg.qr(np.hstack([roots, roots * levels]))[0][:, 1:] / np.sqrt(masses)[:, None]
 
 
 def cluster_spectra(

@@ -9,10 +9,11 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import eigh
 
+from skgraph.algorithms.blas import blas_threads
 from skgraph.algorithms.compiled import compiled
 from skgraph.algorithms.csr import Csr
 from skgraph.algorithms.lanes import LANES, aligned_zeros, filled, load, multiply_add, store
-from skgraph.algorithms.work import Runner, blas_threads
+from skgraph.algorithms.work import Runner
 from skgraph.graph.store import frozen
 from skgraph.graph.values import Array
 

@@ -7,9 +7,11 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import spsolve
+from scipy.sparse.linalg import lgmres, spsolve
 
 from skgraph.algorithms.compiled import compiled
+from skgraph.algorithms.convergence import bounded_steps, not_converged
+from skgraph.algorithms.factorization import can_be_factorised
 from skgraph.algorithms.products import Matrix, dot
 from skgraph.graph.values import Array
 
@@ -26,12 +28,13 @@ def pagerank(matrix: Matrix, out_strength: Array, damping: float) -> Array:
         ranks = _conjugate_gradients(matrix, strength, damping) * strength
         return ranks / ranks.sum()
     ranks, share = np.full(size, 1 / size), damping / strength
-    while True:
+    for _ in bounded_steps("PageRank"):
         moved = matrix @ (ranks * share)
         moved += (1 - moved.sum()) / size
         change, ranks = np.abs(moved - ranks).sum(), moved
         if change < _TOLERANCE:
-            return ranks
+            break
+    return ranks
 
 
 def katz(matrix: Matrix, beta: float) -> Array:
@@ -62,19 +65,29 @@ def walk_sum(
             raise OverflowError("The weighted number of walks is beyond floating point.")
         if np.all(term <= _TOLERANCE / 100 * total):
             return total
-    return np.abs(spsolve((sparse.eye_array(len(start)) - as_matrix()).tocsc(), start))
+    system = (sparse.eye_array(len(start)) - as_matrix()).tocsr()
+    if can_be_factorised(system):
+        return np.abs(spsolve(system.tocsc(), start))
+    total, failed = lgmres(system, start, total, rtol=_TOLERANCE * 10, maxiter=200)
+    if failed:
+        raise not_converged("The sum over walks")
+    return np.abs(total)
 
 
 def _conjugate_gradients(matrix: Matrix, diagonal: Array, factor: float) -> Array:
     """Solve (diagonal − factor A) x = 1. scipy's would call BLAS between our threaded products."""
     solution, residual = np.zeros(matrix.size), np.ones(matrix.size)
     direction = residual / diagonal
-    energy, worst = dot(residual, direction), 1.0
-    while worst > _TOLERANCE * 10:
+    energy = dot(residual, direction)
+    for _ in bounded_steps("The sum over walks", 1000 + 10 * matrix.size):
         image = matrix @ direction
         energy, worst = _descend(
             diagonal, float(factor), energy, image, direction, residual, solution
         )
+        if not np.isfinite(energy):
+            raise not_converged("The sum over walks")
+        if worst <= _TOLERANCE * 10:
+            break
     return solution
 
 

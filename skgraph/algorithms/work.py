@@ -1,14 +1,15 @@
 """What an algorithm may ask of whoever runs it. The runner here does it all on one thread."""
 
-import os
 import threading
+import timeit
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from concurrent.futures import CancelledError
+from contextvars import ContextVar
 from itertools import pairwise
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
+import joblib
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from skgraph.graph.values import Array
 
@@ -17,7 +18,31 @@ Range = tuple[int, int]
 
 # Costs are in nanoseconds, roughly. Batches of this cost hide Python's overhead.
 BATCH_COST = 4e6
-N_CORES = os.cpu_count() or 1
+_LONGEST_TRIAL = 1e9
+N_CORES = joblib.cpu_count()  # unlike os.cpu_count, this follows a container's quota
+
+# In a worker thread, the event that is set once its caller has stopped waiting.
+CANCELLED: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
+
+
+def stop_if_cancelled() -> None:
+    """Ctrl-C reaches only the main thread, so a long task calls this between its parts."""
+    if (event := CANCELLED.get()) is not None and event.is_set():
+        raise CancelledError
+
+
+class Trial(NamedTuple):
+    """A small, typical part of a job."""
+
+    run: Callable[[], object]
+    cost: float  # by the same formula as the whole job
+    is_brief: bool = False  # whatever its cost
+
+    def correction(self) -> float:
+        """Its time over its cost, or 1 if timing it would delay a refusal by seconds."""
+        if not self.cost or (self.cost > _LONGEST_TRIAL and not self.is_brief):
+            return 1
+        return 1e9 * min(timeit.repeat(self.run, number=1, repeat=2)) / self.cost  # one compiles
 
 
 class Runner:
@@ -29,6 +54,7 @@ class Runner:
     ) -> None:
         """Call ``fill(start, stop)``, which writes into shared arrays, for each range."""
         for start, stop in ranges:
+            stop_if_cancelled()
             fill(start, stop)
 
     def map(
@@ -46,9 +72,15 @@ class Runner:
         n_parts = self.n_workers if costs.sum() > BATCH_COST / 4 else 1
         return balanced_ranges(costs, costs.sum() / n_parts + 1)
 
-    def announce(self, cost: float, job: str, advice: str) -> None:
-        """Say what a job will cost before starting it, so that it can be refused."""
+    def announce(self, cost: float, job: str, advice: str, trial: Trial | None = None) -> None:
+        """Say what a job will cost before starting it, so that it can be refused.
+
+        Searches take up to a hundred times more or less than their formula says, by the shape of
+        the graph. So where the limit is near, the time of a small `trial` corrects the formula.
+        """
         hours = cost / 3.6e12 / self.n_workers
+        if trial and self.max_hours is not None and hours > self.max_hours / 100:
+            hours *= trial.correction()
         if self.max_hours is not None and hours > self.max_hours:
             raise ValueError(
                 f"{job} would take about {hours:,.3g} hours, more than max_hours={self.max_hours}. "
@@ -73,16 +105,6 @@ class PerThread(Generic[T]):
         """The sum over all threads of what each made, or of a part of it."""
         first, *others = map(part, list(self._made.values()) or [self._make()])
         return sum(others, first)
-
-
-@cache
-def _blas() -> Any:
-    return ThreadpoolController().select(user_api="blas")
-
-
-def blas_threads(n_threads: int) -> Any:
-    """A context in which BLAS has this many threads."""
-    return _blas().limit(limits=min(n_threads, N_CORES))
 
 
 def even_ranges(size: int, n_parts: float) -> list[Range]:

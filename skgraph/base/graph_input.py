@@ -5,28 +5,18 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import TransformerMixin
-from sklearn.utils import Tags
 
 from skgraph.algorithms.hashing import mix_array
-from skgraph.base.reuse import ClonesShareWork
+from skgraph.base.estimator import GraphEstimator
 from skgraph.graph import GraphCollection
 from skgraph.graph.labels import encode_labels
 from skgraph.graph.requirements import has_edge_labels, has_node_labels
 from skgraph.graph.store import Store, position_in_x, run_at
 from skgraph.graph.stored import store_of
 from skgraph.graph.structure import degrees
-from skgraph.graph.values import Array
+from skgraph.graph.values import Array, kind_of
 
 INITIAL_LABELS = ("auto", "uniform", "degree")
-
-
-class GraphEstimator(ClonesShareWork):
-    """An estimator whose input is not a table of numbers."""
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.two_d_array = False
-        return tags
 
 
 class GraphTransformer(TransformerMixin, GraphEstimator):
@@ -74,6 +64,30 @@ def read_labels(
         store = replace(store, node_categories=categories)
     arcs = {"label": store.arcs["label"]} if labelled.get("edge") else {}
     return store.with_columns(nodes, arcs), labelled
+
+
+def label_kinds(store: Store) -> dict[str, list[str]]:
+    """The types, in words, of the labels of nodes and of edges."""
+    owners = (
+        ("node", store.nodes, store.node_categories),
+        ("edge", store.arcs, store.edge_categories),
+    )
+    return {
+        owner: sorted(set(map(kind_of, categories.values)))
+        for owner, columns, categories in owners
+        if "label" in columns
+    }
+
+
+def require_same_kinds(found: dict[str, list[str]], trained: dict[str, list[str]]) -> None:
+    """The label "1" is not the label 1, so nothing would match and every row would be zero."""
+    for owner in found.keys() & trained.keys():
+        if found[owner] and trained[owner] and set(found[owner]).isdisjoint(trained[owner]):
+            raise ValueError(
+                f"The {owner} labels of X are {' and '.join(found[owner])}, but those in training "
+                f"were {' and '.join(trained[owner])}, so none can match. Convert one to the "
+                "other's type."
+            )
 
 
 def initial_colors(store: Store) -> Array:

@@ -3,8 +3,6 @@
 from abc import ABCMeta, abstractmethod
 from typing import Any
 
-from sklearn.utils.validation import check_is_fitted
-
 from skgraph.algorithms.content import graph_hashes
 from skgraph.base.graph_input import GraphTransformer, as_collection, as_store
 from skgraph.base.reuse import reused_rows, settings
@@ -30,7 +28,7 @@ class SamplingTransformer(GraphTransformer, metaclass=ABCMeta):
 
     def transform(self, X: Any) -> Array:
         """One row for each graph."""
-        check_is_fitted(self)
+        self._require_fit()
         return self._rows(as_store(X))
 
     def _rows(self, store: Store) -> Array:

@@ -7,13 +7,20 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
 
 from skgraph.algorithms.bags import Bags, KeyFinder, join_bags, vocabulary_of
 from skgraph.algorithms.gram import GramProduct, inverse_norms, squared_norms
-from skgraph.algorithms.work import balanced_ranges, even_ranges
-from skgraph.base.graph_input import INITIAL_LABELS, GraphTransformer, as_store, read_labels
+from skgraph.algorithms.work import Trial, balanced_ranges, even_ranges
+from skgraph.base.graph_input import (
+    INITIAL_LABELS,
+    GraphTransformer,
+    as_store,
+    label_kinds,
+    read_labels,
+    require_same_kinds,
+)
 from skgraph.base.limits import allocate_matrix
+from skgraph.base.lookalikes import refuse_lookalikes
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_flag, check_integer, check_option
 from skgraph.base.reuse import digest_of, reused, settings, shares_work
@@ -96,9 +103,9 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
         if self.output == "gram":
             advice = "" if self.n_features is None else ' Only output="features" needs no fit.'
             message = "This %(name)s has no training graphs: call fit first." + advice
-            check_is_fitted(self, "train_squares_", msg=message)
+            self._require_fit("train_squares_", message)
         elif self.n_features is None:
-            check_is_fitted(self, "vocabulary_")
+            self._require_fit("vocabulary_")
 
     def _n_outputs(self) -> int:
         return len(self.train_squares_) if self.output == "gram" else self._width()
@@ -121,17 +128,21 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
         """The graphs with just the data to be counted, and the attributes that a fit would set."""
         trained = {} if fitting else getattr(self, "labelled_", {})
         store, labelled = read_labels(store, self.initial_labels, self.use_edge_labels, trained)
-        return store, {"labelled_": labelled}
+        if not fitting:
+            require_same_kinds(label_kinds(store), getattr(self, "label_kinds_", {}))
+        return store, {"labelled_": labelled, "label_kinds_": label_kinds(store)}
 
     def _read_new(self, store: Store) -> Store:
         return self._read(store, fitting=False)[0]
 
-    def _fit(self, store: Store) -> Any:
-        store, learned = self._read(store, fitting=True)
+    def _fit(self, given: Store) -> Any:
+        store, learned = self._read(given, fitting=True)
         key = *settings(self), learned["labelled_"], learned.get("labels_"), store
 
         def learn() -> tuple[Any, dict[str, Any]]:
             counts = self._learn(store, learned)
+            if counts is not None:
+                refuse_lookalikes(type(self).__name__, given, store, counts)
             return counts if self.output == "features" else None, learned
 
         counts, learned = reused(self, key, learn)
@@ -141,6 +152,7 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
         for name in ("vocabulary_", "train_counts_", "train_squares_"):
             self.__dict__.pop(name, None)
         self.__dict__.update(learned)
+        self._record_parameters()
         return counts
 
     def _reused(self, store: Store | None, compute: Callable[[], Any]) -> Any:
@@ -170,9 +182,14 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
     def _bags(self, store: Store, counter: Callable[[Store], Bags] | None = None) -> Bags:
         sizes = (np.diff(offsets) for offsets in (store.offsets, store.arc_offsets))
         costs, runner = self._costs(*(size.astype(float) for size in sizes)), EstimatorRunner(self)
-        runner.announce(costs.sum(), "Counting", "Use WLKernel, which is linear in the edges")
+        advice = "Use WLKernel, which is linear in the edges"
+        runner.announce(costs.sum(), "Counting", advice, self._trial(store, costs))
         shards = [(store.cut(*shard),) for shard in balanced_ranges(costs)]
         return join_bags(list(runner.map(counter or self._counter(), shards, "counting")))
+
+    def _trial(self, store: Store, costs: Array) -> Trial | None:
+        """A part of the counting to time, if `_costs` may be far off."""
+        return None
 
     def _columns(self, keys: Array, vocabulary: Array | None = None) -> Array:
         """Each key's column, or −1 if training never saw it."""

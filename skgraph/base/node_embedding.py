@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from skgraph.base.node_transformer import NodeTransformer
 from skgraph.base.parameters import check_integer
@@ -21,16 +20,28 @@ def other_graph_error(estimator: Any, graph: Graph) -> ValueError:
     )
 
 
+def at_unit_scale(vectors: Array) -> Array:
+    """The same directions and proportions, with a root mean square of 1 in the rows in use.
+
+    Eigenvectors shrink as the graph grows, until a penalised linear model ignores them.
+    """
+    if not (n_used := np.count_nonzero(vectors.any(axis=1))):
+        return vectors
+    vectors = vectors / np.abs(vectors).max()
+    return vectors / np.sqrt(np.square(vectors).sum() / (n_used * vectors.shape[1]))
+
+
 class ComparesNodes:
     graph_: Graph
     features_: Array
+    _require_fit: Any
 
     def most_similar(self, node: Any, k: int = 10) -> list[tuple[Any, float]]:
         """The `k` other nodes of highest cosine similarity, as (id, similarity) pairs.
 
         Nodes with a row of zeros are similar to none.
         """
-        check_is_fitted(self, "features_")
+        self._require_fit("features_")
         check_integer(k, "k", 1)
         position, vectors = index_of(self.graph_).require([node], "node")[0], self.features_
         norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))

@@ -21,6 +21,8 @@ def known_nodes(X: Any, own_graph: Callable[[], Graph | None], handle_unknown: s
     if handle_unknown == "error":
         advice = ' For a row of zeros, pass handle_unknown="zero".'
         index_of(nodes.graph).refuse_unknown(nodes.ids, nodes.positions, "X", advice)
+    else:
+        index_of(nodes.graph).refuse_other_kind(nodes.ids, nodes.positions, "X")
     return nodes
 
 
@@ -37,12 +39,12 @@ def as_nodes(X: Any, own_graph: Callable[[], Graph | None]) -> Nodes:
         raise ValueError(f"X is a list of dicts, as slicing a graph or G.nodes gives. {_USE_NODES}")
     graph = None if sparse.issparse(X) else own_graph()
     if shape is not None and (graph is None or not _holds_ids(X, shape, graph)):
-        if shape[0] == shape[1]:
+        if shape[0] == shape[1] and not (graph is not None and _may_be_edges(X, shape[0], graph)):
             return Nodes(X)
         if shape[1] != 1:
             raise ValueError(
                 f"X has the shape {shape}: it is neither one column of node ids nor a whole "
-                f"adjacency matrix. {_USE_NODES}"
+                f"adjacency matrix. {_USE_NODES} Pass a matrix of two or three nodes as Graph(X)."
             )
     if graph is None:
         raise ValueError(
@@ -62,3 +64,12 @@ def _holds_ids(X: Any, shape: tuple[int, int], graph: Graph) -> bool:
     """One column, or rows that are the tuple ids of a grid."""
     is_whole_matrix = shape == (graph.n_nodes,) * 2
     return shape[1] == 1 or (not is_whole_matrix and shape[1] <= 3 and index_of(graph).has_tuples)
+
+
+def _may_be_edges(X: Any, size: int, graph: Graph) -> bool:
+    """Whether a square table could as well be (u, v) or (u, v, amount) rows of this graph."""
+    if size not in (2, 3):
+        return False
+    cells = np.asarray(X)
+    has_loops = bool((cells.diagonal() != 0).any())
+    return has_loops or (size == 2 and graph.n_nodes != 2)

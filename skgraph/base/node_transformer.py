@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any, Self, TypeVar
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
+from scipy import sparse
 
 from skgraph.base.graph_bound import BoundTransformer
 from skgraph.base.node_input import known_nodes
@@ -24,7 +24,7 @@ def _indexed_by_id(cls: type[T]) -> type[T]:
     def with_index(method: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(method)
         def indexed(self: Any, X: Any, *arguments: Any, **options: Any) -> Any:
-            X = Nodes(X) if method.__name__ == "transform" and is_graph(X) else X
+            X = Nodes(self._as_graph(X)) if method.__name__ == "transform" and is_graph(X) else X
             rows = method(self, X, *arguments, **options)
             if hasattr(rows, "iloc") and (X is None or isinstance(X, Nodes) or is_graph(X)):
                 rows.index = X.ids if isinstance(X, Nodes) else self.graph_.node_ids
@@ -79,7 +79,7 @@ class NodeTransformer(BoundTransformer, metaclass=ABCMeta):
 
     def transform(self, X: Any) -> Array:
         """One row for each node of `X`, in its order."""
-        check_is_fitted(self, "features_")
+        self._require_fit("features_")
         self._check_parameters()
         nodes = self._nodes(X, self._current_graph)
         if nodes.graph == self.graph_:
@@ -107,6 +107,7 @@ class NodeTransformer(BoundTransformer, metaclass=ABCMeta):
         self.feature_names_ = object_array(names)
 
     def _nodes(self, X: Any, own_graph: Callable[[], Graph | None]) -> Nodes:
+        X = self._as_graph(X) if is_graph(X) and not sparse.issparse(X) else X
         return known_nodes(X, own_graph, self.handle_unknown)
 
     def _rows(self, nodes: Nodes, table: Array) -> Array:

@@ -1,5 +1,6 @@
 """Running an algorithm's batches on threads or workers, with progress and a limit on time."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -7,7 +8,7 @@ from typing import Any, TypeVar
 from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
 
-from skgraph.algorithms.work import N_CORES, Range, Runner
+from skgraph.algorithms.work import CANCELLED, N_CORES, Range, Runner
 from skgraph.base.parameters import check_integer, check_real
 
 T = TypeVar("T")
@@ -52,10 +53,12 @@ class EstimatorRunner(Runner):
         if n_threads < 2:
             yield from super().map(function, tasks)
             return
-        pool = ThreadPoolExecutor(n_threads)
+        cancelled = threading.Event()
+        pool = ThreadPoolExecutor(n_threads, initializer=CANCELLED.set, initargs=(cancelled,))
         try:
             yield from pool.map(lambda task: function(*task), tasks)
         finally:
+            cancelled.set()
             pool.shutdown(cancel_futures=True)
 
     def counting(self, items: Iterable[T], total: int | None, stage: str) -> Iterable[T]:

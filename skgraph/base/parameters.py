@@ -51,14 +51,17 @@ def check_attenuation(value: float, name: str, radius: float) -> None:
 
 
 def katz_constants(katz_beta: Any, radius: float, weights: Array) -> tuple[float, float]:
-    """β, and the factor 2mλ of the Leicht–Holme–Newman similarity."""
+    """β, and √(2mλ), whose square is the factor of the Leicht–Holme–Newman similarity.
+
+    The root is divided by each end's strength in turn, which is safe at any scale of the weights.
+    """
     # An acyclic graph has λ = 0, so its largest weight sets the scale.
     scale = radius or float(weights.max(initial=0)) or 1.0
     if katz_beta != "auto":
         check_real(katz_beta, "katz_beta", 0)
     beta = 0.5 / scale if katz_beta == "auto" else float(katz_beta)
     check_attenuation(beta, "katz_beta", radius)
-    return beta, scale * float(weights.sum())
+    return beta, scale**0.5 * float(weights.sum()) ** 0.5
 
 
 def checked_poolings(pooling: Any) -> list[str]:

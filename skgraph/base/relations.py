@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from skgraph.base.graph_input import label_kinds, require_same_kinds
 from skgraph.base.parameters import check_flag
 from skgraph.graph import Graph
 from skgraph.graph.requirements import has_edge_labels
 from skgraph.graph.store import the_graph
 from skgraph.graph.stored import store_of
+from skgraph.graph.values import kind_of
 
 Relations = list[Any] | None  # None stands for the graph as one layer
 
@@ -36,6 +38,7 @@ def layers(graph: Graph, relations: Relations) -> Iterator[Graph]:
     store = store_of(graph)
     if has_edge_labels(store, the_graph, _REMEDY) is False:
         raise ValueError(f'This graph has no edge "label", but training had {relations}.')
+    require_same_kinds(label_kinds(store), {"edge": sorted(set(map(kind_of, relations)))})
     codes = store.arcs.get("label", np.empty(0, int))
     code_of = {value: code for code, value in enumerate(store.edge_categories.values)}
     for relation in relations:

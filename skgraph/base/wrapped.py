@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.pipeline import Pipeline
 
 from skgraph.base.reuse import clone_part
-from skgraph.graph import Graph
+from skgraph.graph import Graph, as_graph
 from skgraph.graph.values import Array
 from skgraph.graph.views import Nodes
 
@@ -37,6 +37,9 @@ class WrapsNodeTransformer:
     def _graph_parameter(self) -> Any:
         inner = getattr(end_step(self.node_transformer, 0), "graph", None)
         return inner if self.graph is None else self.graph
+
+    def _as_graph(self, graph: Any) -> Graph:
+        return getattr(end_step(self.node_transformer, 0), "_as_graph", as_graph)(graph)
 
     def _fit_nodes(self, graph: Graph) -> list[str]:
         """Returns the names of the columns."""

@@ -1,5 +1,6 @@
 """SMILES strings as graphs."""
 
+import threading
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -8,7 +9,7 @@ from sklearn import get_config
 from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
-from skgraph.base.graph_input import GraphEstimator
+from skgraph.base.estimator import GraphEstimator
 from skgraph.base.parameters import check_flag
 from skgraph.base.reuse import reused_rows
 from skgraph.graph import GraphCollection
@@ -17,6 +18,9 @@ from skgraph.graph.concatenation import concatenate
 from skgraph.graph.labels import Categories
 from skgraph.graph.stored import store_of
 from skgraph.graph.values import Array, object_array, show
+
+# RDKit's logs are switched off for the whole process, so threads must take turns to restore them.
+_LOG_LOCK = threading.Lock()
 
 
 class SmilesToGraphs(TransformerMixin, GraphEstimator):
@@ -65,7 +69,7 @@ class SmilesToGraphs(TransformerMixin, GraphEstimator):
                 if problem:
                     failures.append(f"  X[{row}] = {show(text)}: {problem}")
                 elif not failures:
-                    yield _chem().AddHs(molecule) if self.add_hydrogens else molecule
+                    yield _chem().AddHs(molecule) if self.add_hydrogens else _heavy(molecule)
 
         graphs = GraphCollection(molecules())
         if failures:
@@ -102,6 +106,16 @@ def _chem() -> Any:
     return Chem
 
 
+def _heavy(molecule: Any) -> Any:
+    """Without the hydrogens that parsing keeps, such as isotopes. H₂ and a lone proton stay."""
+    if molecule.GetNumAtoms() == molecule.GetNumHeavyAtoms():
+        return molecule
+    settings = _chem().RemoveHsParameters()
+    settings.removeIsotopes = settings.removeDefiningBondStereo = settings.removeMapped = True
+    settings.removeNontetrahedralNeighbors, settings.showWarnings = True, False
+    return _chem().RemoveHs(molecule, settings)
+
+
 def _strings(X: Any) -> Any:
     if isinstance(X, str):
         raise ValueError(f"X is a single string, but a sequence is expected. Pass [{X!r}].")
@@ -111,15 +125,20 @@ def _strings(X: Any) -> Any:
 def _parse(text: Any) -> tuple[Any, str]:
     """A molecule, or what is wrong with the text."""
     chem = _chem()
+    if isinstance(text, chem.Mol):
+        return None, "already an RDKit molecule. Kernels take those as they are, without this step"
     if not isinstance(text, str) or not text.strip():
         return None, "missing or not text"
     from rdkit.rdBase import BlockLogs
 
     text = text.strip()
+    if not (text.isascii() and text.isprintable()):  # RDKit would stop there, and keep the start
+        stray = next(sign for sign in text if not (sign.isascii() and sign.isprintable()))
+        return None, f"the character {stray!a} is not SMILES"
     # By default RDKit takes what follows a space as a name, and "CC O" would be ethane.
     settings = chem.SmilesParserParams()
     settings.parseName = False
-    with BlockLogs():
+    with _LOG_LOCK, BlockLogs():
         if (molecule := chem.MolFromSmiles(text, settings)) is not None:
             return molecule, ""
         settings.sanitize = False

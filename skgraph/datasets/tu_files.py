@@ -2,7 +2,6 @@
 
 import io
 import re
-import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -61,12 +60,11 @@ class TUFiles:
             return np.empty((0, 1), dtype=np.int64)
         if any(sign in text for sign in (";", "\t", '"', ",,", ", ,", "\n,")):
             self._refuse_ambiguous_cells(part)
-        for dtype in (np.int64, np.float64):
+        # Before 2.3, numpy would read 2.5 as the integer 2.
+        is_whole = not any(sign in text for sign in ".eEnN")
+        for dtype in (np.int64, np.float64) if is_whole else (np.float64,):
             try:
-                # Older numpy reads 2.5 as the integer 2, with only this hidden warning.
-                with warnings.catch_warnings(action="error", category=DeprecationWarning):
-                    lines = io.StringIO(text.translate(_SEPARATORS))
-                    table = np.loadtxt(lines, dtype, None, ndmin=2)
+                table = np.loadtxt(io.StringIO(text.translate(_SEPARATORS)), dtype, None, ndmin=2)
             except ValueError:
                 continue
             if np.all(np.abs(table) < 2**53) and np.array_equal(table, np.rint(table)):

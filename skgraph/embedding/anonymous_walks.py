@@ -3,7 +3,6 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from skgraph.algorithms import anonymous_walks
 from skgraph.algorithms.content import graph_seeds
@@ -84,11 +83,12 @@ class AnonymousWalkEmbedding(SamplingTransformer):
         self.walk_length_, self.seed_ = int(self.walk_length), seed_from(self.random_state)
         wanted = anonymous_walks.sample_size(self.walk_length_, self.epsilon, self.delta)
         self.n_samples_ = min(wanted, 2**62)
+        self._record_parameters()
         return self
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """The patterns, in lexicographic order."""
-        check_is_fitted(self)
+        self._require_fit()
         patterns = anonymous_walks.patterns(self.walk_length_)
         return object_array("-".join(map(str, pattern)) for pattern in patterns)
 

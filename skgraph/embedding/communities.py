@@ -5,15 +5,17 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import ClusterMixin
 from sklearn.preprocessing import normalize
-from sklearn.utils.validation import check_is_fitted
+from threadpoolctl import threadpool_limits
 
-from skgraph.algorithms.spectra import cluster_spectra, large_components
+from skgraph.algorithms.blas import blas_threads
+from skgraph.algorithms.spectra import cluster_spectra
 from skgraph.base.caching import cached
 from skgraph.base.graph_bound import GraphBound
 from skgraph.base.node_embedding import other_graph_error
 from skgraph.base.node_input import known_nodes
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_integer, check_real, seed_from
+from skgraph.embedding.components import large_components
 from skgraph.embedding.laplacians import (
     checked_min_size,
     require_room_for_eigenvectors,
@@ -42,7 +44,7 @@ class SpectralCommunities(ClusterMixin, GraphBound):
         dangle from the graph do not become clusters. 0 is the classical method.
     min_component_size : int or "auto", default="auto"
         Nodes of smaller components get the label −1, and use up no cluster. "auto" is an eighth
-        of the largest. No cluster spans components, so at most `n_clusters` of them are labelled.
+        of the largest. No cluster spans components, so at most `n_clusters` others fit.
     handle_unknown : {"error", "zero"}, default="error"
         "zero" gives an unknown id the label −1.
     memory, n_jobs, verbose, random_state
@@ -97,7 +99,7 @@ class SpectralCommunities(ClusterMixin, GraphBound):
 
     def predict(self, X: Any) -> Array:
         """The label of each node of `X`."""
-        check_is_fitted(self, "labels_")
+        self._require_fit("labels_")
         nodes = self._nodes(X, self._current_graph)
         if nodes.graph != self.graph_:
             raise other_graph_error(self, nodes.graph)
@@ -120,7 +122,13 @@ class SpectralCommunities(ClusterMixin, GraphBound):
         check_integer(self.n_clusters, "n_clusters", 1)
         check_real(self.regularization, "regularization", 0, 1e6)
         matrix, min_size = undirected_adjacency(graph), checked_min_size(self.min_component_size)
-        parts = large_components(matrix, min_size, self.n_clusters)
+        parts = large_components(matrix, min_size)
+        if len(parts) > self.n_clusters:
+            raise ValueError(
+                f"n_clusters={self.n_clusters}, but the graph has {len(parts):,} large components, "
+                "and no community spans two. Raise n_clusters or min_component_size, or number the "
+                "components with connected_components."
+            )
         if (n_usable := sum(map(len, parts))) < self.n_clusters:
             raise ValueError(
                 f"n_clusters={self.n_clusters}, but only {n_usable} nodes are in components that "
@@ -135,9 +143,12 @@ class SpectralCommunities(ClusterMixin, GraphBound):
             lambda: cluster_spectra(matrix, parts, *key, EstimatorRunner(self)),
         )
         labels, seed = np.full(graph.n_nodes, NO_CLUSTER), seed_from(self.random_state)
-        for nodes, values, vectors in spectra:
-            means = KMeans(len(values), n_init=10, random_state=seed)
-            labels[nodes] = labels.max() + 1 + means.fit_predict(normalize(vectors))
+        # OpenMP's threads do not survive a fork, and k-means would wait for them for ever. It
+        # also sets BLAS's threads, and on two threads at once would restore the wrong number.
+        with blas_threads(1), threadpool_limits(1, "openmp"):
+            for nodes, values, vectors in spectra:
+                means = KMeans(len(values), n_init=10, random_state=seed)
+                labels[nodes] = labels.max() + 1 + means.fit_predict(normalize(vectors))
         labelled = labels != NO_CLUSTER
         labels[labelled] = factorize(labels[labelled], "cluster", str)[0]
         self.labels_ = labels

@@ -29,6 +29,7 @@ class DeepWalk(Node2Vec):
         n_negative: int = 5,
         n_epochs: int = 1,
         learning_rate: float = 0.02,
+        directed: bool = False,
         handle_unknown: str = "error",
         max_hours: float | None = 1,
         memory: Any = None,
@@ -44,6 +45,7 @@ class DeepWalk(Node2Vec):
         self.n_negative = n_negative
         self.n_epochs = n_epochs
         self.learning_rate = learning_rate
+        self.directed = directed
         self.handle_unknown = handle_unknown
         self.max_hours = max_hours
         self.memory = memory

@@ -4,9 +4,10 @@ from typing import Any
 
 from skgraph.algorithms.spectra import KINDS, eigenmap
 from skgraph.base.caching import cached
-from skgraph.base.node_embedding import NodeEmbedding
+from skgraph.base.node_embedding import NodeEmbedding, at_unit_scale
 from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_integer, check_option
+from skgraph.base.parameters import check_flag, check_integer, check_option
+from skgraph.embedding.components import large_components
 from skgraph.embedding.laplacians import (
     checked_min_size,
     require_room_for_eigenvectors,
@@ -28,10 +29,13 @@ class LaplacianEmbedding(NodeEmbedding):
     n_components : int, default=8
         Columns beyond the number of eigenvectors are zero.
     laplacian : {"random_walk", "symmetric", "unnormalized"}, default="random_walk"
-        See `laplacian`. Columns have unit length, which for "random_walk" is weighted by D.
+        See `laplacian`.
     min_component_size : int or "auto", default="auto"
         Smaller components get rows of zeros, and use up no eigenvector. "auto" is an eighth of
-        the largest. At most `n_components` + 1 are embedded, and the first columns tell them apart.
+        the largest. The first columns tell the others apart, or all columns if they are many.
+    rescale : bool, default=True
+        Multiply all entries by one factor, so that their root mean square is 1. Otherwise columns
+        have unit length, which for "random_walk" is weighted by D.
     handle_unknown, memory, n_jobs, verbose
         As for `Node2Vec`.
     random_state : ignored
@@ -48,10 +52,12 @@ class LaplacianEmbedding(NodeEmbedding):
     --------
     >>> path = Graph.from_edges([(0, 1), (1, 2), (2, 3)])
     >>> LaplacianEmbedding(n_components=1).fit_transform(path).ravel().round(2)
-    array([ 0.58,  0.29, -0.29, -0.58])
+    array([ 1.26,  0.63, -0.63, -1.26])
     """
 
     __module__ = "skgraph"
+
+    _added_parameters = (("rescale", False),)
 
     def __init__(
         self,
@@ -60,6 +66,7 @@ class LaplacianEmbedding(NodeEmbedding):
         n_components: int = 8,
         laplacian: str = "random_walk",
         min_component_size: int | str = "auto",
+        rescale: bool = True,
         handle_unknown: str = "error",
         memory: Any = None,
         n_jobs: int | None = None,
@@ -70,6 +77,7 @@ class LaplacianEmbedding(NodeEmbedding):
         self.n_components = n_components
         self.laplacian = laplacian
         self.min_component_size = min_component_size
+        self.rescale = rescale
         self.handle_unknown = handle_unknown
         self.memory = memory
         self.n_jobs = n_jobs
@@ -78,13 +86,15 @@ class LaplacianEmbedding(NodeEmbedding):
 
     def _table(self, graph: Graph) -> tuple[Array, list[str]]:
         check_integer(self.n_components, "n_components", 1)
+        check_flag(self.rescale, "rescale")
         check_option(self.laplacian, "laplacian", KINDS)
         require_room_for_eigenvectors(graph, self.n_components)
         key = self.laplacian, int(self.n_components), checked_min_size(self.min_component_size)
-        self.eigenvalues_, vectors = cached(
-            self,
-            graph,
-            ("eigenmap", *key),
-            lambda: eigenmap(undirected_adjacency(graph), *key, EstimatorRunner(self)),
-        )
-        return self._numbered(vectors)
+
+        def compute() -> tuple[Array, Array]:
+            matrix = undirected_adjacency(graph)
+            parts = large_components(matrix, key[2])
+            return eigenmap(matrix, parts, *key[:2], EstimatorRunner(self))
+
+        self.eigenvalues_, vectors = cached(self, graph, ("eigenmap", *key), compute)
+        return self._numbered(at_unit_scale(vectors) if self.rescale else vectors)

@@ -10,9 +10,10 @@ from scipy.sparse.linalg import aslinearoperator
 from skgraph.algorithms.eigenpairs import is_dense_job
 from skgraph.algorithms.truncated_svd import factors, katz_subspace, leading_subspace
 from skgraph.base.caching import cached
-from skgraph.base.node_embedding import NodeEmbedding
+from skgraph.base.node_embedding import NodeEmbedding, at_unit_scale
 from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_integer, check_option, check_real
+from skgraph.base.parameters import check_flag, check_integer, check_option, check_real
+from skgraph.embedding.components import require_most_components_served
 from skgraph.embedding.laplacians import require_room_for_eigenvectors
 from skgraph.embedding.similarities import SIMILARITIES, Ingredients
 from skgraph.graph import Graph
@@ -38,6 +39,9 @@ class HOPE(NodeEmbedding):
         ``LinearOperator``.
     katz_beta, damping
         As for `LinkPairFeaturizer`.
+    rescale : bool, default=True
+        Multiply the rows by one factor, so that the root mean square of their entries is 1.
+        `source_embedding_` and `target_embedding_` keep the scale of the matrix.
     handle_unknown, memory, n_jobs, verbose
         As for `Node2Vec`. The factors of a callable are not cached.
     random_state : ignored
@@ -61,6 +65,8 @@ class HOPE(NodeEmbedding):
 
     __module__ = "skgraph"
 
+    _added_parameters = (("rescale", False),)
+
     def __init__(
         self,
         graph: Any = None,
@@ -69,6 +75,7 @@ class HOPE(NodeEmbedding):
         similarity: str | Callable[[Graph], Any] = "katz",
         katz_beta: float | str = "auto",
         damping: float = 0.85,
+        rescale: bool = True,
         handle_unknown: str = "error",
         memory: Any = None,
         n_jobs: int | None = None,
@@ -80,6 +87,7 @@ class HOPE(NodeEmbedding):
         self.similarity = similarity
         self.katz_beta = katz_beta
         self.damping = damping
+        self.rescale = rescale
         self.handle_unknown = handle_unknown
         self.memory = memory
         self.n_jobs = n_jobs
@@ -88,6 +96,7 @@ class HOPE(NodeEmbedding):
 
     def _table(self, graph: Graph) -> tuple[Array, list[str]]:
         check_integer(self.n_components, "n_components", 1)
+        check_flag(self.rescale, "rescale")
         check_real(self.damping, "damping", 0, 0.9999)
         if not callable(self.similarity):
             check_option(self.similarity, "similarity", SIMILARITIES)
@@ -104,7 +113,9 @@ class HOPE(NodeEmbedding):
             compute() if callable(self.similarity) else cached(self, graph, key, compute)
         )
         self.source_embedding_, self.target_embedding_ = sources, targets
-        return self._numbered(np.hstack([sources, targets]) if graph.directed else sources)
+        vectors = np.hstack([sources, targets]) if graph.directed else sources
+        require_most_components_served(graph, vectors)
+        return self._numbered(at_unit_scale(vectors) if self.rescale else vectors)
 
     def _factors(self, graph: Graph, rank: int) -> tuple[Array, Array, Array]:
         runner = EstimatorRunner(self)

@@ -30,6 +30,9 @@ class Node2Vec(NodeEmbedding):
         Each epoch takes new walks.
     learning_rate : float, default=0.02
         At the start. It falls linearly to almost zero.
+    directed : bool, default=False
+        Walk only along arcs, as the paper does. Walks then end at once where arcs lead one way,
+        as from buyers to items or in citations. By default an arc is walked in both directions.
     handle_unknown : {"error", "zero"}, default="error"
     max_hours : float or None, default=1
         Refuse a job that is estimated to take longer.
@@ -55,6 +58,8 @@ class Node2Vec(NodeEmbedding):
 
     __module__ = "skgraph"
 
+    _added_parameters = (("directed", True),)
+
     def __init__(
         self,
         graph: Any = None,
@@ -68,6 +73,7 @@ class Node2Vec(NodeEmbedding):
         n_negative: int = 5,
         n_epochs: int = 1,
         learning_rate: float = 0.02,
+        directed: bool = False,
         handle_unknown: str = "error",
         max_hours: float | None = 1,
         memory: Any = None,
@@ -85,6 +91,7 @@ class Node2Vec(NodeEmbedding):
         self.n_negative = n_negative
         self.n_epochs = n_epochs
         self.learning_rate = learning_rate
+        self.directed = directed
         self.handle_unknown = handle_unknown
         self.max_hours = max_hours
         self.memory = memory

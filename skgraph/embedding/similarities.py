@@ -11,7 +11,7 @@ from scipy.sparse.linalg import LinearOperator, aslinearoperator
 from skgraph.algorithms.perron import spectral_radius
 from skgraph.algorithms.products import Matrix
 from skgraph.algorithms.resolvent import resolvent
-from skgraph.algorithms.scaling import inverse, scaled
+from skgraph.algorithms.scaling import inverse, ratio, scaled
 from skgraph.algorithms.truncated_svd import Operator, has_sparse_square
 from skgraph.algorithms.work import Runner
 from skgraph.base.parameters import katz_constants
@@ -82,8 +82,10 @@ def _katz(s: Ingredients) -> LinearOperator:
 
 
 def _lhn(s: Ingredients) -> LinearOperator:
-    rows, columns = (_diagonal(inverse(s.weights.sum(axis=axis))) for axis in (1, 0))
-    return s.katz_constants[1] * (rows @ _katz(s) @ columns)
+    rows, columns = (
+        _diagonal(ratio(s.katz_constants[1], s.weights.sum(axis=axis))) for axis in (1, 0)
+    )
+    return rows @ _katz(s) @ columns
 
 
 def _pagerank(s: Ingredients) -> LinearOperator:

@@ -6,7 +6,7 @@ from skgraph.algorithms.skipgram import Settings, SkipGram, block_count
 from skgraph.base.caching import cached
 from skgraph.base.limits import require_memory
 from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_integer, check_positive, seed_from
+from skgraph.base.parameters import check_flag, check_integer, check_positive, seed_from
 from skgraph.embedding.walks import check_walk_parameters, walker_of
 from skgraph.graph import Graph
 from skgraph.graph.values import Array
@@ -27,18 +27,21 @@ def settings_of(estimator: Any) -> Settings:
 def trained_vectors(estimator: Any, graph: Graph) -> tuple[Array, Array, Array]:
     """The input vectors, the output vectors and the loss curve."""
     settings, runner = settings_of(estimator), EstimatorRunner(estimator)
-    seed = seed_from(estimator.random_state)
+    check_flag(estimator.directed, "directed")
+    seed, directed = seed_from(estimator.random_state), bool(estimator.directed)
 
     def compute() -> tuple[Array, Array, Array]:
         job = f"Embedding {graph.n_nodes:,} nodes"
         require_memory(8 * graph.n_nodes * settings.n_components, job, "Lower n_components.")
         runner.announce(settings.cost(graph.n_nodes), job, "Lower n_walks, or raise n_jobs")
-        inputs, outputs, losses = SkipGram(walker_of(graph), settings, seed, runner).train()
+        inputs, outputs, losses = SkipGram(
+            walker_of(graph, directed), settings, seed, runner
+        ).train()
         if inputs.size and not max(inputs.max(), -inputs.min()) < 1e3:
             raise ValueError(f"Training diverged. Lower learning_rate={settings.learning_rate}.")
         return inputs, outputs, losses
 
     # With `memory` and no seed, any earlier fit is as good as a new one.
     state = None if estimator.random_state is None and estimator.memory is not None else seed
-    key = "skip-gram", *settings, state, block_count(graph.n_nodes, runner.n_workers)
+    key = "skip-gram", *settings, directed, state, block_count(graph.n_nodes, runner.n_workers)
     return cached(estimator, graph, key, compute)

@@ -31,7 +31,7 @@ class VirtualNodeEmbedding(SetTransformer):
     graph : graph, optional
     n_components, p, q, walk_length, n_walks, window, n_negative, n_epochs, learning_rate
         As for `Node2Vec`.
-    max_hours, memory, n_jobs, verbose, random_state
+    directed, max_hours, memory, n_jobs, verbose, random_state
         As for `Node2Vec`.
 
     Attributes
@@ -51,6 +51,8 @@ class VirtualNodeEmbedding(SetTransformer):
 
     __module__ = "skgraph"
 
+    _added_parameters = (("directed", True),)
+
     def __init__(
         self,
         graph: Any = None,
@@ -64,6 +66,7 @@ class VirtualNodeEmbedding(SetTransformer):
         n_negative: int = 5,
         n_epochs: int = 1,
         learning_rate: float = 0.02,
+        directed: bool = False,
         max_hours: float | None = 1,
         memory: Any = None,
         n_jobs: int | None = None,
@@ -80,6 +83,7 @@ class VirtualNodeEmbedding(SetTransformer):
         self.n_negative = n_negative
         self.n_epochs = n_epochs
         self.learning_rate = learning_rate
+        self.directed = directed
         self.max_hours = max_hours
         self.memory = memory
         self.n_jobs = n_jobs
@@ -103,7 +107,10 @@ class VirtualNodeEmbedding(SetTransformer):
         def train(rows: Array) -> Array:
             sizes = np.diff(sets.offsets)[rows]
             members = offsets_of(sizes), sets.positions[ranges(sets.offsets[rows], sizes)]
-            return virtual_vectors(walker_of(sets.graph), *trained, *members, EstimatorRunner(self))
+            walker = walker_of(sets.graph, self.directed)
+            return virtual_vectors(walker, *trained, *members, EstimatorRunner(self))
 
         identify = partial(run_hashes, sets.positions, sets.offsets)
-        return reused_rows(self, (sets.graph, *trained), len(sets.offsets) - 1, identify, train)
+        return reused_rows(
+            self, (sets.graph, self.directed, *trained), len(sets.offsets) - 1, identify, train
+        )

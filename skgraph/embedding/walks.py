@@ -10,13 +10,16 @@ from skgraph.algorithms.work import BATCH_COST, even_ranges
 from skgraph.base.limits import require_memory
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_integer, check_positive, seed_from
+from skgraph.embedding.laplacians import undirected_adjacency
 from skgraph.graph import Graph, as_graph
 from skgraph.graph.requirements import checked_adjacency
 from skgraph.graph.stored import index_of
 from skgraph.graph.values import Array
 
 
-def walker_of(graph: Graph) -> Walker:
+def walker_of(graph: Graph, directed: bool = True) -> Walker:
+    if graph.directed and not directed:
+        return Walker.of(undirected_adjacency(graph), True)
     return Walker.of(checked_adjacency(graph), not graph.directed)
 
 

@@ -10,7 +10,13 @@ from skgraph.graph.convert import apply_options, read_graphs, reader_of
 from skgraph.graph.graph import Graph, carried_data, counted
 from skgraph.graph.sources.listing import Options
 from skgraph.graph.stored import Stored, store_of
-from skgraph.graph.values import Array, object_array
+from skgraph.graph.values import Array, column_at, column_names, object_array
+
+KERNEL_GOES_FIRST = (
+    "Put a graph kernel such as WLKernel first in the pipeline. A wrapper that wants numbers, such "
+    "as OneVsOneClassifier, goes inside the pipeline and round its last step: "
+    'make_pipeline(WLKernel(), OneVsOneClassifier(SVC(kernel="precomputed"))).'
+)
 
 
 class GraphCollection(Stored):
@@ -85,9 +91,7 @@ class GraphCollection(Stored):
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         if dtype is not None and np.dtype(dtype) != object:
-            raise TypeError(
-                "Graphs are not numbers. Put a graph kernel such as WLKernel first in the pipeline."
-            )
+            raise TypeError(f"Graphs are not numbers. {KERNEL_GOES_FIRST}")
         return object_array(self)
 
     def __repr__(self) -> str:
@@ -107,12 +111,12 @@ def one_axis(key: Any) -> Any:
 
 def single_column(X: Any, what: str) -> Any:
     """The column of a one-column dataframe or array; anything else as it is."""
-    if hasattr(X, "columns"):
-        if len(X.columns) != 1:
-            raise ValueError(
-                f"X has the columns {list(X.columns)}. Select the one with the {what}."
-            )
-        return X[next(iter(X.columns))]
+    if (names := column_names(X)) is not None:
+        if len(names) != 1:
+            raise ValueError(f"X has the columns {names}. Select the one with the {what}.")
+        X = column_at(X, 0)
+    if hasattr(X, "to_pylist"):  # an Arrow column iterates as its own scalars
+        return X.to_pylist()
     if isinstance(X, np.ndarray) and X.dtype.kind in "OU" and X.ndim == 2:
         if X.shape[1] != 1:
             raise ValueError(f"X has {X.shape[1]} columns. Select the one with the {what}.")

@@ -85,7 +85,9 @@ def _join(
             if column is None and name == "id":
                 column = default_ids(part)
             elif column is None:
-                column = np.full(size, FILLERS[name], object if name == "time" else model.dtype)
+                column = np.full(
+                    size, FILLERS.get(name, 1), object if name == "time" else model.dtype
+                )
             elif name == "label" and recodings:
                 column = recodings[categories[part]][column]
             columns.append(column)

@@ -50,8 +50,11 @@ def as_graph(
     >>> as_graph({"a": ["b"], "b": ["c"]})
     Graph(3 nodes, 2 edges, directed)
     """
-    options = Options(node_label, edge_label, weight, node_attributes)
-    if isinstance(obj, Graph) and options == Options():
+    return read_graph(obj, Options(node_label, edge_label, weight, node_attributes))
+
+
+def read_graph(obj: Any, options: Options) -> Graph:
+    if isinstance(obj, Graph) and replace(options, edge_data=()) == Options():
         return obj
     reader = reader_of(obj) or _refuse(obj, "The graph")
     return Graph._of(apply_options(reader([obj], options, the_graph), options))
@@ -89,7 +92,7 @@ def reader_of(obj: Any) -> Reader | None:
         # An instance of a library's class means that the library is already imported.
         if isinstance(obj, getattr(sys.modules.get(module), name, ())):
             return reader
-    if isinstance(obj, Mapping):
+    if isinstance(obj, Mapping) and not sparse.issparse(obj):  # a DOK matrix is a dict too
         return read_dicts
     if sparse.issparse(obj) or (getattr(obj, "ndim", 0) == 2 and hasattr(obj, "__array__")):
         return _read_matrices

@@ -71,7 +71,7 @@ def from_biadjacency(matrix: Any, row_ids: Any = None, column_ids: Any = None) -
         sides.append(ids)
     nodes = store_of(Graph.from_edges([], bipartite=True, nodes=sides)).nodes
     edges = store_of(Graph(sparse.block_array([[None, block], [block.T, None]])))
-    return Graph._of(replace(edges, nodes=nodes))
+    return Graph._of(replace(edges, nodes=nodes, ids_by_side=True))
 
 
 def bipartite_projection(graph: Any, side: int = 0) -> Graph:

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from skgraph.graph.assembly import repeats_previous
 from skgraph.graph.labels import MISSING
-from skgraph.graph.store import Store, frozen
+from skgraph.graph.store import EDGE_DATA, Store, frozen
 from skgraph.graph.structure import edge_mask
 from skgraph.graph.values import Array, object_array
 
@@ -32,12 +32,17 @@ def sides_of(store: Store) -> Array | None:
     return None if sides is None or np.any(sides == MISSING) else sides
 
 
+def sides_share_ids(store: Store) -> bool:
+    return sides_of(store) is not None and len(set(store.node_ids().tolist())) < store.n_nodes
+
+
+def ids_with_sides(store: Store) -> Array:
+    return object_array(zip(store.nodes["side"].tolist(), store.node_ids().tolist()))
+
+
 def unique_ids(store: Store) -> Array:
     """The node ids, or (side, id) pairs if the sides of a bipartite graph share an id."""
-    ids, sides = store.node_ids(), sides_of(store)
-    if sides is None or len(set(ids.tolist())) == len(ids):
-        return ids
-    return object_array(zip(sides.tolist(), ids.tolist()))
+    return ids_with_sides(store) if sides_share_ids(store) else store.node_ids()
 
 
 def to_networkx(store: Store) -> Any:
@@ -62,7 +67,7 @@ def to_networkx(store: Store) -> Any:
         nodes["bipartite"] = sides
     graph.add_nodes_from(zip(ids.tolist(), _records(nodes, len(ids))))
     edges = store.keep_arcs(edge_mask(store))
-    arcs = dict(edges.arcs)
+    arcs = {name.removeprefix(EDGE_DATA): column for name, column in edges.arcs.items()}
     if "label" in arcs:
         arcs["label"] = store.edge_categories.decode(arcs["label"])
     ends = ids[edges.sources()].tolist(), ids[edges.targets()].tolist()

@@ -7,6 +7,7 @@ import numpy as np
 
 from skgraph.graph import export
 from skgraph.graph.edge_list import read_edges
+from skgraph.graph.edge_table import EdgeTable
 from skgraph.graph.labels import MISSING, Categories
 from skgraph.graph.lazy import computed_once
 from skgraph.graph.node_data import distinct_ids, with_node_data
@@ -67,14 +68,15 @@ class Graph(Stored):
                     f"node_ids has {len(ids)} entries, but the graph has {store.n_nodes} nodes."
                 )
             store = replace(store, nodes={"id": ids})
-        self._hold(with_node_data(store, node_labels, node_attributes))
+        order = range(store.n_nodes) if node_ids is None else node_ids
+        self._hold(with_node_data(store, node_labels, node_attributes, order))
 
     @classmethod
     def from_edges(
         cls,
         edges: Any,
         *,
-        directed: bool = False,
+        directed: bool | None = None,
         bipartite: bool = False,
         nodes: Any = None,
         source: Any = None,
@@ -90,41 +92,45 @@ class Graph(Stored):
 
         Parameters
         ----------
-        edges : rows, array of shape (m, 2), or dataframe
-        directed : bool
+        edges : rows, array of shape (m, 2), or pandas, polars or Arrow table
+            Rows may end in networkx's dict of edge data.
+        directed : bool, optional
+            By default False, unless Gephi's column "Type" says "Directed".
         bipartite : bool
             Sources are one side and targets the other, even where they share an id.
         nodes : sequence, optional
             All node ids in the order wanted, isolated ones included; for a bipartite graph, a
             pair of sequences. By default nodes come in order of first appearance.
         source, target, weight, label, time : column name, position or values, optional
-            Times are numbers or dates.
+            By default the usual names are recognised, such as "from", "to", "weight", "type" and
+            "date"; pass False to ignore such a column. Without names, the ends are the two columns
+            that are left. Times are numbers or dates.
         repeats : {"auto", "sum", "count", "merge", "keep"}
             What rows with the same ends and label become. "auto" keeps every timed event, makes
             one edge of unweighted rows and of a weighted edge listed once in each direction, and
             refuses other weighted repeats. "sum" adds their weights, "count" counts them, "merge"
             makes one edge of their mean weight, and "keep" makes a multigraph.
         node_labels, node_attributes : optional
-            As for `Graph`.
+            A dict, or a Series or dataframe indexed by id. A list or an array goes by position, so
+            it needs `nodes` to say the order.
 
         Examples
         --------
         >>> Graph.from_edges([("a", "b", 100), ("a", "b", 50)], weight=2, repeats="sum").weights
         array([150.])
         """
+        given = {"source": source, "target": target, "weight": weight, "label": label, "time": time}
         store = read_edges(
-            edges,
+            EdgeTable(edges).with_dicts_unpacked(),
+            given,
             directed=directed,
             bipartite=bipartite,
             nodes=nodes,
-            source=source,
-            target=target,
-            weight=weight,
-            label=label,
-            time=time,
             repeats=repeats,
         )
-        return cls._of(with_node_data(store, node_labels, node_attributes))
+        is_ordered = not bipartite or nodes is None or all(side is not None for side in nodes)
+        order = nodes if is_ordered else None
+        return cls._of(with_node_data(store, node_labels, node_attributes, order))
 
     @property
     def n_nodes(self) -> int:

@@ -5,9 +5,20 @@ from typing import Any
 import numpy as np
 
 from skgraph.graph.export import sides_of
+from skgraph.graph.labels import Categories
 from skgraph.graph.lazy import computed_once
-from skgraph.graph.store import Store
-from skgraph.graph.values import Array, as_column, factorize, first_true, show
+from skgraph.graph.store import Store, id_spelling
+from skgraph.graph.values import (
+    Array,
+    as_column,
+    factorize,
+    first_true,
+    is_missing,
+    kind_of,
+    lookup_keys,
+    refuse_rounded_ids,
+    show,
+)
 
 UNKNOWN = -1
 _AMBIGUOUS = -2
@@ -36,13 +47,37 @@ class NodeIndex:
 
     @computed_once
     def _positions(self) -> dict[Any, int]:
-        ids = self._ids.tolist()
+        ids = lookup_keys(self._ids)
         if self._sides is None:
             return dict(zip(ids, range(len(ids))))
         plain: dict[Any, int] = {}
         for position, node in enumerate(ids):
             plain[node] = _AMBIGUOUS if node in plain else position
         return dict(zip(zip(self._sides.tolist(), ids), range(len(ids)))) | plain
+
+    @computed_once
+    def plain_hashes(self) -> Array | None:
+        """As `hashes`, if all ids are text, numbers or tuples of these."""
+        if self._ids.dtype == np.int64:
+            return self._ids.view(np.uint64)
+        try:
+            return Categories(tuple(self._ids)).hashes
+        except TypeError:
+            return None
+
+    @computed_once
+    def hashes(self) -> Array:
+        """64 bits for each node, which depend on its id and not on the process."""
+        if self.plain_hashes is not None:
+            return self.plain_hashes
+        spellings = tuple(map(id_spelling, lookup_keys(self._ids)))
+        if any(" at 0x" in spelling for spelling in spellings):  # an address says nothing lasting
+            return np.arange(len(self._ids), dtype=np.uint64)
+        return Categories(spellings).hashes
+
+    @computed_once
+    def sides_share_ids(self) -> bool:
+        return self._sides is not None and _AMBIGUOUS in self._positions.values()
 
     @computed_once
     def has_tuples(self) -> bool:
@@ -56,8 +91,9 @@ class NodeIndex:
         """
         if self._sides is None and ids.dtype == self._ids.dtype == np.int64 and len(self._ids):
             return self._find_integers(ids)
-        codes, distinct = factorize(ids, "node id", f"{name}[{{}}]".format)
-        known, nodes = self._positions, distinct.tolist()
+        refuse_rounded_ids(ids, place := f"{name}[{{}}]".format)
+        codes, distinct = factorize(ids, "node id", place)
+        known, nodes = self._positions, lookup_keys(distinct)
         found = np.array([known.get(node, UNKNOWN) for node in nodes], dtype=np.int64)
         if side is not None:
             for code in np.flatnonzero(found == _AMBIGUOUS):
@@ -90,6 +126,32 @@ class NodeIndex:
                 f"{name}[{row}{suffix}] is {show(ids[row])}, which is not a node of the graph "
                 f"({unknown.sum()} unknown in all; its ids begin {examples}).{advice}"
             )
+
+    def refuse_other_kind(self, ids: Array, positions: Array, name: str) -> None:
+        """Ids that are unknown because of their type, such as "7" for 7, are no new nodes."""
+        rows = np.flatnonzero(positions == UNKNOWN)
+        strangers = ids[rows].tolist() if ids.dtype == object else ids[rows[:2]].tolist()
+        foreign = [
+            (row, node)
+            for row, node in zip(rows, strangers)
+            if not is_missing(node) and kind_of(node) not in self._kinds
+        ]
+        none_fits = len(rows) == len(ids) > 1 and len(foreign) == len(strangers)
+        for row, node in foreign:
+            if (none_fits and self._kinds) or str(node) in self._spellings:
+                raise ValueError(
+                    f"{name}[{row}] is {show(node)}. The ids given are {kind_of(node)}, but those "
+                    f"of the graph are {' and '.join(sorted(self._kinds))}, so they cannot match. "
+                    "Convert one to the other's type."
+                )
+
+    @computed_once
+    def _kinds(self) -> set[str]:
+        return set(map(kind_of, self._ids if self._ids.dtype == object else self._ids[:1]))
+
+    @computed_once
+    def _spellings(self) -> set[str]:
+        return set(map(str, self._ids.tolist()))
 
     def require(self, nodes: Any, name: str) -> Array:
         ids = as_id_column(nodes, name)

@@ -4,13 +4,19 @@ import numpy as np
 
 from skgraph.graph.assembly import arc_order, repeats_previous
 from skgraph.graph.store import Columns
-from skgraph.graph.values import Array, first_true, show
+from skgraph.graph.values import Array, Place, first_true, show
 
 RULES = ("auto", "sum", "count", "merge", "keep")
 
 
 def resolve_repeats(
-    sources: Array, targets: Array, data: Columns, ids: Array, directed: bool, rule: str
+    sources: Array,
+    targets: Array,
+    data: Columns,
+    ids: Array,
+    directed: bool,
+    rule: str,
+    place: Place,
 ) -> tuple[Array, Array, Columns]:
     """The rows left under `rule`. Rows with different labels are different edges."""
     if rule not in RULES:
@@ -42,9 +48,9 @@ def resolve_repeats(
         if (unclear := repeated & ~is_reverse).any():
             at = first_true(unclear)
             raise ValueError(
-                f"edges[{order[at - 1]}] and edges[{order[at]}] both join {show(ids[low[at]])} and "
-                f"{show(ids[high[at]])}, with weights {weights[at - 1]:g} and {weights[at]:g}. Say "
-                'what repeats mean: repeats="sum" adds the weights, "count" counts the rows, '
+                f"{place(order[at - 1])} and {place(order[at])} both join {show(ids[low[at]])} "
+                f"and {show(ids[high[at]])}, with weights {weights[at - 1]:g} and {weights[at]:g}. "
+                'Say what repeats mean: repeats="sum" adds the weights, "count" counts the rows, '
                 '"merge" makes one edge of their mean weight, "keep" makes a multigraph.'
             )
     elif rule != "auto":

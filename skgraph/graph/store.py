@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, fields, replace
+from datetime import date
 from hashlib import sha256
 from typing import Any, Self
 
@@ -9,9 +10,9 @@ import numpy as np
 
 from skgraph.graph.labels import MISSING, Categories
 from skgraph.graph.lazy import computed_once
-from skgraph.graph.values import Array, Place, show
+from skgraph.graph.values import Array, Place, in_microseconds, show
 
-FORMAT = 1
+FORMAT = 2
 Columns = dict[str, Array]
 
 
@@ -73,6 +74,8 @@ class Store:
     edge_categories: Categories = field(default_factory=Categories)
     attribute_names: tuple[Any, ...] = ()
     unread_node_keys: tuple[str, ...] = ()  # what the input's nodes carried in place of a label
+    ids_by_side: bool = False  # each side of a bipartite graph has ids of its own
+    zoned_times: bool | None = None  # whether dates had a time zone. Format 1 did not record it.
 
     def __post_init__(self) -> None:
         state = vars(self)
@@ -201,9 +204,10 @@ class Store:
                 content[f"{prefix} {name}"] = column
         digest = sha256(repr(self.attribute_names).encode())
         for name, column in sorted(content.items()):
+            column = in_microseconds(column) if column.dtype.kind == "M" else column
             digest.update(f"{name} {column.dtype} {column.shape}".encode())
             if column.dtype == object:
-                digest.update(ascii(list(map(show, column))).encode())
+                digest.update(ascii(list(map(id_spelling, column))).encode())
             else:
                 digest.update(column.reshape(-1).view(np.uint8).data)
         return digest.hexdigest()
@@ -227,6 +231,18 @@ class Store:
             state[name] = Categories(state[name])
         return cls(**state)
 
+
+def id_spelling(node: Any) -> str:
+    """The same in every process, whereas the order within a set's `repr` is not."""
+    if isinstance(node, date):  # pandas has its own subclass
+        return node.isoformat()
+    if isinstance(node, frozenset):
+        return f"frozenset({sorted(map(id_spelling, node))})"
+    return f"tuple({list(map(id_spelling, node))})" if isinstance(node, tuple) else show(node)
+
+
+# The prefix of a column of arcs that is kept only to be handed back to networkx.
+EDGE_DATA = "data:"
 
 # What stands in a column for a graph that has none, among graphs that do.
 FILLERS = {"weight": 1.0, "label": MISSING, "side": MISSING, "time": None}

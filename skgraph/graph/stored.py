@@ -8,6 +8,7 @@ from skgraph.graph.export import adjacency_arrays
 from skgraph.graph.lazy import computed_once
 from skgraph.graph.lookup import NodeIndex
 from skgraph.graph.store import Store
+from skgraph.graph.structure import is_reciprocal
 from skgraph.graph.values import Array
 
 
@@ -32,6 +33,10 @@ class Stored:
     @computed_once
     def _index(self) -> NodeIndex:
         return NodeIndex(self._store)
+
+    @computed_once
+    def _is_reciprocal(self) -> bool:
+        return is_reciprocal(self._store)
 
     @property
     def adjacency(self) -> sparse.csr_array:
@@ -74,3 +79,8 @@ def store_of(holder: Stored) -> Store:
 
 def index_of(graph: Stored) -> NodeIndex:
     return graph._index
+
+
+def links_go_both_ways(graph: Stored) -> bool:
+    """Whether (u, v) and (v, u) are one link, which is then hidden and split as one."""
+    return not graph._store.directed[0] or graph._is_reciprocal

@@ -8,6 +8,10 @@ from skgraph.graph.assembly import assemble, repeats_previous
 from skgraph.graph.store import Store, ranges
 from skgraph.graph.values import Array
 
+# The share of arcs that may lack their reverse in a reciprocal graph. Where direction means
+# something, more do: 29% in the e-mail network email-Eu-core.
+_MOST_ONE_WAY = 0.15
+
 
 def row_sums(store: Store, weights: Array | None) -> Array:
     """Of the adjacency matrix, which holds a loop once."""
@@ -84,11 +88,11 @@ def shortest_arcs(store: Store, lengths: Array) -> tuple[Store, Array]:
     return store, store.arcs["length"]
 
 
-def without_pairs(store: Store, u: Array, v: Array) -> Store:
-    """One graph less every edge u → v, parallel ones included."""
+def without_pairs(store: Store, u: Array, v: Array, *, reverses: bool = False) -> Store:
+    """One graph less every edge u → v, parallel ones included, and with `reverses` v → u too."""
     if not len(u):
         return store
-    if not store.directed[0]:
+    if reverses or not store.directed[0]:
         u, v = np.append(u, v), np.append(v, u)
     # Only the rows that lose something are searched.
     rows, gone = np.unique(u), np.sort(u.astype(np.int64) * store.n_nodes + v)
@@ -99,3 +103,15 @@ def without_pairs(store: Store, u: Array, v: Array) -> Store:
     keep = np.ones(len(store.indices), dtype=bool)
     keep[arcs[ranges(first, last - first)]] = False
     return store.keep_arcs(keep)
+
+
+def is_reciprocal(store: Store) -> bool:
+    """Whether nearly every arc of a directed graph has its reverse.
+
+    That is an undirected network in directed form, in which an arc gives its reverse away.
+    """
+    if not store.directed[0]:
+        return False
+    n_arcs = len(simplified(store.with_columns({}, {})).indices)
+    n_one_way = len(undirected_simple(store).indices) - n_arcs
+    return n_arcs > 0 and n_one_way <= _MOST_ONE_WAY * n_arcs

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from skgraph.graph.convert import as_graph
-from skgraph.graph.edge_list import EdgeTable
+from skgraph.graph.edge_table import EdgeTable
 from skgraph.graph.export import unique_ids
 from skgraph.graph.requirements import has_edge_labels
 from skgraph.graph.store import the_graph
@@ -30,7 +30,7 @@ def triple_columns(X: Any, name: str = "X") -> list[Array]:
         ids, labels = unique_ids(store), store.edge_categories.decode(store.arcs["label"])
         return [ids[store.sources()], as_column(labels), ids[store.targets()]]
     table = EdgeTable(X, name, "(head, relation, tail)")
-    if not len(table.edges):
+    if not table.n_rows:
         return [np.empty(0, np.int64)] * 3
     if positions := _named_parts(table.names or []):
         columns = [as_column(table.values_at(position)) for position in positions]

@@ -1,6 +1,8 @@
 """Columns of users' values, such as ids and labels, held without changing what they are."""
 
 from collections.abc import Callable, Iterable
+from datetime import date
+from numbers import Number
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,13 +23,94 @@ def as_column(values: Any) -> Array:
         return np.arange(values.start, values.stop, values.step)
     if not hasattr(values, "__array__"):
         return _narrowed(values if isinstance(values, list) else list(values))
+    if names := column_names(values):  # as one array, integers beside floats would be rounded
+        columns = [as_column(column_at(values, position)) for position in range(len(names))]
+        return columns[0] if len(names) == 1 else object_array(zip(*map(_boxed, columns)))
     column = np.asarray(values)
     if column.ndim == 2 and column.shape[1] != 1:
         return object_array(map(tuple, column.tolist()))
     column = column.reshape(len(column))
     if column.dtype.kind in "iu" and np.can_cast(column.dtype, np.int64):
         return column.astype(np.int64, copy=False)
-    return column if column.dtype.kind in "fM" else _narrowed(column.tolist())
+    if column.dtype.kind == "f" and not isinstance(values, np.ndarray) and np.isnan(column).any():
+        # Integers with a missing value among them have just been rounded to floats.
+        return _narrowed(values.to_pylist() if hasattr(values, "to_pylist") else list(values))
+    if column.dtype.kind == "M":
+        return _comparable_dates(column)
+    return column if column.dtype.kind == "f" else _narrowed(column.tolist())
+
+
+def column_names(table: Any) -> list[Any] | None:
+    """Those of a pandas, polars or Arrow table, and None for anything else."""
+    names = getattr(table, "column_names", None) if hasattr(table, "num_rows") else None
+    names = getattr(table, "columns", None) if names is None else names
+    return None if names is None else list(names)
+
+
+def column_at(table: Any, position: int) -> Any:
+    if hasattr(table, "iloc"):
+        return table.iloc[:, position]
+    return table.column(position) if hasattr(table, "num_rows") else table[:, position]
+
+
+def _comparable_dates(column: Array) -> Array:
+    """Dates that `tolist` keeps as dates. It turns nanoseconds into integers."""
+    if np.datetime_data(column.dtype)[0] != "ns":
+        return column
+    if (coarse := in_microseconds(column)) is not column:
+        return coarse
+    import pandas as pd  # slow to import
+
+    return object_array(pd.DatetimeIndex(column))
+
+
+def in_microseconds(dates: Array) -> Array:
+    """The same dates in one common unit, or the array itself if that would round them."""
+    coarse = dates.astype("datetime64[us]")
+    return coarse if np.array_equal(coarse, dates, equal_nan=True) else dates
+
+
+def lookup_keys(values: Array) -> list[Any]:
+    """The values as dict keys, among which equal dates of any type or unit are one key."""
+    keys = as_column(values).tolist() if values.dtype.kind == "M" else values.tolist()
+    if values.dtype.kind in "OM" and not {date, np.datetime64}.isdisjoint(map(type, keys)):
+        import pandas as pd
+
+        return [pd.Timestamp(key) if type(key) in (date, np.datetime64) else key for key in keys]
+    return keys
+
+
+def kind_of(value: Any) -> str:
+    """The type of a value in words. Values of different kinds are never equal."""
+    if isinstance(value, tuple):
+        return f"tuples of {' and '.join(sorted(set(map(kind_of, value))))}"
+    for kinds, name in _KINDS:
+        if isinstance(value, kinds):
+            return name
+    return type(value).__name__
+
+
+_KINDS: tuple[tuple[Any, str], ...] = (
+    (str, "text (str)"),
+    (Number | np.bool_, "numbers (int or float)"),
+    (date | np.datetime64, "dates"),
+)
+
+
+def refuse_rounded_ids(ids: Array, place: Place) -> None:
+    """Beyond its mantissa, a float stands for several integers, and may name another node."""
+    if ids.dtype.kind == "f":
+        rounded = np.abs(ids) >= 2.0 ** (np.finfo(ids.dtype).nmant + 1)
+    elif ids.dtype == object and not {float, np.float64}.isdisjoint(map(type, ids)):
+        rounded = np.array([isinstance(node, float) and abs(node) >= 2**53 for node in ids])
+    else:
+        return
+    if rounded.any():
+        row = first_true(rounded)
+        raise ValueError(
+            f"{place(row)}: the id {show(ids[row])} is a float too large to be exact, so it may "
+            "have been rounded. Keep such ids as integers or as text."
+        )
 
 
 def _narrowed(values: list[Any]) -> Array:
@@ -80,6 +163,8 @@ def first_true(mask: Array) -> int:
 
 def show(value: Any) -> str:
     """A value as its owner wrote it: 7, not np.int64(7)."""
+    if isinstance(value, np.datetime64):
+        return str(value)
     return repr(value.item() if isinstance(value, np.generic) else value)
 
 

@@ -8,17 +8,17 @@ from scipy import sparse
 
 from skgraph.graph.collection import one_axis
 from skgraph.graph.convert import as_graph, reader_of
-from skgraph.graph.edge_list import EdgeTable
-from skgraph.graph.export import unique_ids
+from skgraph.graph.edge_table import EdgeTable
+from skgraph.graph.export import ids_with_sides
 from skgraph.graph.graph import Graph, counted
 from skgraph.graph.lookup import as_id_column
 from skgraph.graph.stored import index_of, store_of
-from skgraph.graph.values import Array, as_column, first_true
+from skgraph.graph.values import Array, as_column, first_true, show
 
 # Bare ids would be looked up in whichever graph the estimator was fitted on.
 _NO_ARRAY = (
     "{} cannot become an array without losing its graph. Put the graph estimator first in the "
-    "pipeline, or use .ids."
+    "pipeline, with any wrapper such as OneVsOneClassifier round the last step, or use .ids."
 )
 
 
@@ -94,8 +94,8 @@ class Pairs:
     graph : graph
         Anything that `as_graph` takes.
     pairs : rows, array of shape (n, 2), or dataframe with two columns
-        In a bipartite graph, an id that is on both sides means side 0 in the first column and
-        side 1 in the second.
+        In a bipartite graph whose sides have ids of their own, the first column is looked up on
+        side 0 and the second on side 1. Write (side, id) for any other node.
 
     Examples
     --------
@@ -115,17 +115,38 @@ class Pairs:
         )
         if table.width != 2:
             raise ValueError(f"X has {table.width} columns, but a pair is two node ids.")
-        columns = []
+        ids = [as_column(table.values_at(side)) for side in (0, 1)]
+        columns = [index.find(ids[side], "X", side) for side in (0, 1)]
         for side in (0, 1):
-            ids = as_column(table.values_at(side))
-            columns.append(index.find(ids, "X", side))
-            index.refuse_unknown(ids, columns[side], "X", suffix=f", {side}")
+            index.refuse_unknown(ids[side], columns[side], "X", suffix=f", {side}")
+        self._refuse_wrong_side(ids, columns)
         self.positions = np.array(columns, dtype=np.int32).T
         if (same := columns[0] == columns[1]).any():
             row = first_true(same)
             raise ValueError(
                 f"X[{row}] pairs the node {self[row][0]!r} with itself. Drop such rows."
             )
+
+    def _off_side(self, positions: Array) -> Array | None:
+        """Which ends, of shape (n, 2), could not be found from their plain ids."""
+        sides, shares_ids = self.graph.sides, index_of(self.graph).sides_share_ids
+        if sides is None or not (shares_ids or store_of(self.graph).ids_by_side):
+            return None
+        is_off = sides[positions] != (0, 1)
+        # If no id is on both sides, a pair that is the other way round is still clear.
+        return is_off if shares_ids else is_off & ~is_off.all(axis=1, keepdims=True)
+
+    def _refuse_wrong_side(self, ids: list[Array], columns: list[Array]) -> None:
+        if not self.graph.bipartite or (is_off := self._off_side(np.array(columns).T)) is None:
+            return
+        for row, side in np.argwhere(is_off):
+            node, found = ids[side][row], self.graph.node_ids[columns[side][row]]
+            if not isinstance(node, tuple) or (isinstance(found, tuple) and node == found):
+                raise ValueError(
+                    f"X[{row}, {side}] is {show(node)}, which is not a node of side {side} of the "
+                    f"bipartite graph. If you mean the node of side {1 - side}, write "
+                    f"({1 - side}, {show(node)})."
+                )
 
     @classmethod
     def _at(cls, graph: Graph, u: Array, v: Array) -> "Pairs":
@@ -136,10 +157,10 @@ class Pairs:
 
     @property
     def ids(self) -> Array:
-        """Of shape (n, 2). Across the sides from 1 to 0, an id on both is written (side, id)."""
-        ids, sides = self.graph.node_ids, self.graph.sides
-        if sides is not None and np.any(sides[self.positions] != (0, 1)):
-            ids = unique_ids(store_of(self.graph))
+        """Of shape (n, 2). Ids are written (side, id) if plain ones would name other nodes."""
+        ids, is_off = self.graph.node_ids, self._off_side(self.positions)
+        if is_off is not None and is_off.any():
+            ids = ids_with_sides(store_of(self.graph))
         return ids[self.positions]
 
     @property

@@ -7,7 +7,6 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.pipeline import Pipeline
-from sklearn.utils.validation import check_is_fitted
 
 from skgraph.algorithms.pooling import bin_edges, pool, pool_indicators
 from skgraph.algorithms.work import balanced_ranges
@@ -91,11 +90,12 @@ class BagOfNodes(GraphTransformer):
             names = [f"degree_{degree}" for degree in range(len(edges[0]) + 1)]
         self.node_transformer_, self.bin_edges_ = transformer, edges
         self.node_feature_names_, self.n_node_features_ = object_array(names), rows.shape[1]
+        self._record_parameters()
         return self._pool(store, rows)
 
     def transform(self, X: Any) -> Array:
         """One row for each graph."""
-        check_is_fitted(self)
+        self._require_fit()
         store = as_store(X)
         if not store.n_nodes:
             return self._pool(store, np.empty((0, self.n_node_features_)))
@@ -111,7 +111,7 @@ class BagOfNodes(GraphTransformer):
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Such as ``mean(degree_2)``."""
-        check_is_fitted(self)
+        self._require_fit()
         names = self.node_feature_names_
         return object_array(
             f"{pooling}({name})" for pooling in checked_poolings(self.pooling) for name in names

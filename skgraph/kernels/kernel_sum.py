@@ -10,7 +10,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import _safe_indexing  # documented as public, despite its name
 from sklearn.utils.validation import check_is_fitted
 
-from skgraph.base.graph_input import GraphEstimator, GraphTransformer, as_collection
+from skgraph.base.estimator import GraphEstimator
+from skgraph.base.graph_input import GraphTransformer, as_collection
+from skgraph.base.kernel import BagKernel
 from skgraph.base.parameters import check_option, check_real
 from skgraph.base.reuse import clone_part
 from skgraph.base.wrapped import end_step
@@ -182,7 +184,9 @@ def _add_up(
                 graphs[repr(columns)] = as_collection(samples)
             samples = graphs[repr(columns)]
         gram = getattr(kernel, method)(samples, *arguments)
-        gram = np.require(gram, np.float64, ["WRITEABLE", "ENSUREARRAY"])
+        # Only a graph kernel's matrix is surely new. Others may be the caller's own `X`.
+        is_new = isinstance(end_step(kernel, -1), BagKernel)
+        gram = np.require(gram, np.float64, ["W", "E"]) if is_new else np.array(gram, np.float64)
         gram *= weight
         total = gram if total is None else np.add(total, gram, out=total)
     return np.asarray(total)

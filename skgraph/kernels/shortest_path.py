@@ -1,17 +1,31 @@
 """The shortest-path kernel."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+import numpy as np
+
 from skgraph.algorithms.bags import Bags
-from skgraph.algorithms.path_counts import shortest_path_bags
+from skgraph.algorithms.path_counts import (
+    MAX_FEATURES,
+    search_first_sources,
+    shortest_path_bags,
+    too_many_features,
+)
+from skgraph.algorithms.work import Trial
 from skgraph.base.graph_input import initial_colors
 from skgraph.base.kernel import BagKernel
+from skgraph.base.limits import require_memory
 from skgraph.base.parameters import check_option
+from skgraph.graph.facts import component_labels
 from skgraph.graph.requirements import DISTANCES, checked_lengths
 from skgraph.graph.store import Store, position_in_x
 from skgraph.graph.structure import shortest_arcs, simplified
 from skgraph.graph.values import Array
+
+_BYTES_A_FEATURE = 60
+_COSTLY_GRAPH = 5e8  # nanoseconds. Collections of smaller graphs follow the formula.
 
 
 class ShortestPathKernel(BagKernel):
@@ -65,6 +79,7 @@ class ShortestPathKernel(BagKernel):
 
     def _read(self, store: Store, fitting: bool) -> tuple[Store, dict[str, Any]]:
         labelled, learned = super()._read(store, fitting)
+        _refuse_too_many_labels(labelled)
         if self.distance == "hops":
             return simplified(labelled), learned
         lengths = checked_lengths(store, self.distance, position_in_x, positive=False)
@@ -77,6 +92,34 @@ class ShortestPathKernel(BagKernel):
         per_pair = 1 if self.distance == "hops" else 30
         return 100 * n_nodes + per_pair * n_nodes * (2 * n_nodes + n_arcs / 4)
 
+    def _trial(self, store: Store, costs: Array) -> Trial | None:
+        """The first sources of the costliest graph."""
+        if costs.max(initial=0) < _COSTLY_GRAPH:
+            return None
+        graph = store.cut(int(costs.argmax()), int(costs.argmax()) + 1)
+        search = partial(
+            search_first_sources, graph, initial_colors(graph), graph.arcs.get("length")
+        )
+        return Trial(search, costs.max() * search(), is_brief=True)
+
 
 def _count(store: Store) -> Bags:
     return shortest_path_bags(store, initial_colors(store), store.arcs.get("length"))
+
+
+def _refuse_too_many_labels(store: Store) -> None:
+    """Every pair of labels within a component is a feature, so this is known before any search."""
+    n_labels, sizes = len(store.node_categories.values), np.diff(store.offsets)
+    if "label" not in store.nodes or np.square(np.minimum(sizes, n_labels)).sum() < MAX_FEATURES:
+        return
+    components = component_labels(store, "strong").astype(np.int64)
+    labels_in = np.bincount(np.unique(components * n_labels + store.nodes["label"]) // n_labels)
+    n_features = np.zeros(store.n_graphs)
+    np.maximum.at(n_features, store.graph_of_nodes(), (labels_in * (labels_in - 1))[components])
+    if n_features.max() > MAX_FEATURES:
+        raise too_many_features(position_in_x(int(n_features.argmax())))
+    require_memory(
+        _BYTES_A_FEATURE * n_features.sum(),
+        "Counting paths between all pairs of labels",
+        'Use fewer labels, initial_labels="uniform", or WLKernel.',
+    )

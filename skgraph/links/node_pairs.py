@@ -5,16 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.pair_groups import find_arcs
 from skgraph.algorithms.work import Runner
 from skgraph.base.pair_transformer import PairTransformer
 from skgraph.base.parameters import check_option
 from skgraph.base.wrapped import WrapsNodeTransformer
 from skgraph.graph import Graph
-from skgraph.graph.stored import store_of
+from skgraph.graph.stored import links_go_both_ways
 from skgraph.graph.values import Array, first_true, object_array
 from skgraph.graph.views import Pairs
+from skgraph.links.cross_fitting import edges_among
 
 
 def _cosine(a: Array, b: Array) -> Array:
@@ -80,8 +79,7 @@ class NodePairFeaturizer(WrapsNodeTransformer, PairTransformer):
     def _view(self, X: Any, own_graph: Callable[[], Graph | None], fitting: bool = False) -> Pairs:
         check_option(self.operator, "operator", OPERATORS)
         pairs = super()._view(X, own_graph, fitting)
-        u, v = pairs.positions.T
-        known = find_arcs(Csr.of_store(store_of(pairs.graph)), u, v, Runner())
+        known = edges_among(pairs, links_go_both_ways(pairs.graph), Runner())
         if known.any():
             row = first_true(known)
             raise ValueError(

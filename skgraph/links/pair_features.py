@@ -2,33 +2,54 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from skgraph.algorithms import pair_distances, pair_walks
-from skgraph.algorithms.bfs import WIDTH
+from skgraph.algorithms.candidates import among
 from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.lanes import LANES
 from skgraph.algorithms.perron import spectral_radius
 from skgraph.algorithms.products import Matrix
-from skgraph.algorithms.work import Runner, even_ranges
+from skgraph.algorithms.work import Runner, Trial, even_ranges
 from skgraph.base.pair_transformer import PairTransformer
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_flag, check_integer, check_real, katz_constants
 from skgraph.base.relations import layer_names, layers, relations_of
-from skgraph.base.reuse import reused, settings
+from skgraph.base.reuse import reused_rows, settings
 from skgraph.graph import Graph
+from skgraph.graph.normalization import normalization_of
 from skgraph.graph.requirements import checked_weights
 from skgraph.graph.store import Store, the_graph
-from skgraph.graph.stored import store_of
+from skgraph.graph.stored import index_of, links_go_both_ways, store_of
 from skgraph.graph.values import Array, object_array
 from skgraph.graph.views import Pairs
-from skgraph.links.cross_fitting import Folds, folds_of, warn_of_only_edges
-from skgraph.links.scores import FEATURES, USE_BETA, USE_WEIGHTS, WEIGH_NEIGHBORS, PairScores
+from skgraph.links.cross_fitting import (
+    NO_FOLD,
+    FoldHash,
+    Folds,
+    edges_among,
+    has_classes,
+    pair_numbers,
+)
+from skgraph.links.scores import (
+    FEATURES,
+    USE_BETA,
+    USE_WEIGHTS,
+    WEIGH_NEIGHBORS,
+    PairScores,
+    cost_per_source,
+)
 
 _BRIEF_COST = 5e9
+_TRIAL_PAIRS = 128
+_EDGES_ALONE = (
+    "Edges are scored on a thinner graph than non-edges in another call would be, and a classifier "
+    "would learn that. To predict links, fit on links and non-links together, as sample_pairs "
+    "gives them. To classify edges, fit on them with their classes as y. To describe them as they "
+    "are, with no training, pass hide_edges=False."
+)
 _RADII: WeakKeyDictionary[Store, float] = WeakKeyDictionary()
 
 
@@ -36,9 +57,14 @@ class LinkPairFeaturizer(PairTransformer):
     """Features of pairs of nodes, for predicting links.
 
     A pair that is an edge is scored as if it were missing, so the features of training links look
-    like those of the links to be predicted. Pairs are dealt into folds by a hash of their ids, and
-    a fold is scored on the graph without those of its pairs that are edges. A call with no known
-    edges gets the textbook values. So transform links and non-links in one call.
+    like those of the links to be predicted. Pairs are dealt into folds by a hash of their ids. A
+    pair's *cross-fitted* row is computed on the graph without all edges of its fold, and its
+    *textbook* row on the whole graph.
+
+    Cross-fitted rows go to every pair of a call that holds an edge, and to the pairs that `fit` saw
+    beside edges, in whatever call they come later. So fit on the pairs that you train on. Other
+    pairs get textbook rows. To classify existing edges, fit on them with their classes as `y`;
+    every pair then gets its cross-fitted row.
 
     `X` is pairs of ids of `graph`, of shape (n, 2), or a `Pairs` view.
 
@@ -68,16 +94,21 @@ class LinkPairFeaturizer(PairTransformer):
     graph_ : Graph
     katz_beta_ : float
         β on `graph_`; 0 if no feature uses it. With `per_relation`, a list.
+    cross_fitted_ : ndarray of int64, "all" or "call"
+        The pairs that `fit` saw beside edges, as sorted numbers u × n_nodes + v. "all" after a fit
+        on edges alone. "call" in a model stored by 0.1.0, which hides just the edges of each call.
 
     Examples
     --------
-    >>> triangle = Graph.from_edges([("a", "b"), ("b", "c"), ("a", "c")])
-    >>> featurizer = LinkPairFeaturizer(triangle, features=["jaccard", "shortest_path"])
-    >>> featurizer.fit_transform([("a", "b")])
+    >>> graph = Graph.from_edges([("a", "b"), ("b", "c"), ("a", "c"), ("c", "d")])
+    >>> featurizer = LinkPairFeaturizer(graph, features=["common_neighbors", "shortest_path"])
+    >>> featurizer.fit_transform([("a", "d")])
     array([[1., 2.]])
     """
 
     __module__ = "skgraph"
+
+    cross_fitted_: Array | str
 
     def __init__(
         self,
@@ -104,30 +135,128 @@ class LinkPairFeaturizer(PairTransformer):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def _features(self, pairs: Pairs) -> Array:
-        names = self._names()
-        if self.hide_edges:
-            warn_of_only_edges(store_of(pairs.graph), *pairs.positions.T)
-        key = *settings(self), names, self.relations_, pairs.graph, pairs.positions.T
-        return reused(self, key, lambda: self._table(pairs, names))
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(({"cross_fitted_": "call"} if "graph_" in state else {}) | state)
 
-    def _table(self, pairs: Pairs, names: list[str]) -> Array:
+    def folds(self, X: Any) -> Array:
+        """The fold of each pair, from 0 to `n_folds` − 1."""
+        self._require_fit("graph_")
+        pairs = self._view(X, self._current_graph)
+        return self._fold_hash(pairs.graph).of_pairs(*pairs.positions.T)
+
+    def _fit_samples(self, pairs: Pairs, y: Any) -> None:
+        both_ways = self._hides_both_ways(pairs.graph)
+        is_edge = edges_among(pairs, both_ways, EstimatorRunner(self))
+        if not is_edge.any():
+            return
+        if not self.hide_edges:
+            if self.per_relation and has_classes(y):
+                raise ValueError(
+                    "With per_relation=True and hide_edges=False, an edge's row shows the layer "
+                    "that it is in, so a model would read its label off. Leave hide_edges=True."
+                )
+        elif not is_edge.all():
+            self.cross_fitted_ = np.sort(pair_numbers(pairs, both_ways))
+        elif has_classes(y):
+            self.cross_fitted_ = "all"
+        else:
+            raise ValueError(f"Every pair of X is an edge, and y has no classes. {_EDGES_ALONE}")
+
+    def _needs_cross_fitting(self, pairs: Pairs) -> Array:
+        """Which pairs get their cross-fitted rows."""
+        seen, everyone = self.cross_fitted_, np.ones(len(pairs), bool)
+        if not self.hide_edges:
+            return ~everyone
+        if isinstance(seen, str):
+            return everyone
+        both_ways = self._hides_both_ways(pairs.graph)
+        is_edge = edges_among(pairs, both_ways, EstimatorRunner(self))
+        if is_edge.any() and not is_edge.all():
+            return everyone
+        has_seen_edges = len(seen) > 0 and pairs.graph == self.graph_
+        if is_edge.any() and not has_seen_edges:
+            raise ValueError(
+                f"Every pair of X is an edge, and fit saw no edge of this graph. {_EDGES_ALONE}"
+            )
+        return (
+            is_edge | among(pair_numbers(pairs, both_ways), seen) if has_seen_edges else ~everyone
+        )
+
+    def _hides_both_ways(self, graph: Graph) -> bool:
+        if self._hides_by_call():
+            return not graph.directed
+        return any(map(links_go_both_ways, chain([graph], layers(graph, self.relations_))))
+
+    def _hides_by_call(self) -> bool:
+        return isinstance(seen := getattr(self, "cross_fitted_", None), str) and seen == "call"
+
+    def _fold_hash(self, graph: Graph) -> FoldHash:
+        hashes = index_of(graph).hashes
+        if self._hides_by_call() and index_of(graph).plain_hashes is None:
+            hashes = np.arange(graph.n_nodes, dtype=np.uint64)
+        return FoldHash(hashes, self.n_folds, self._hides_both_ways(graph))
+
+    def _features(self, pairs: Pairs) -> Array:
+        hidden = self._needs_cross_fitting(pairs)
+        if self._hides_by_call() or not hidden.all():  # predictions are not worth keeping
+            return self._table(pairs, hidden)
+        return reused_rows(
+            self,
+            (*settings(self), self.relations_, pairs.graph),
+            len(pairs),
+            lambda: pair_numbers(pairs, not pairs.graph.directed),
+            lambda rows: self._table(
+                pairs if len(rows) == len(pairs) else pairs[rows], hidden[rows]
+            ),
+        )
+
+    def _table(self, pairs: Pairs, hidden: Array) -> Array:
+        names = self._names()
         table = np.empty((len(self.relations_ or [None]), len(names), len(pairs)))
-        for block, graph in zip(table, layers(pairs.graph, self.relations_)):
-            self._fill(block, names, graph, pairs)
+        fold_hash = self._fold_hash(pairs.graph) if hidden.any() else None
+        for block, graph in zip(table, layers(pairs.graph, self.relations_) if len(pairs) else ()):
+            store, *constants = self._prepare(graph, set(names))
+            self._fill(
+                block, self._folds(store, pairs, hidden, fold_hash), store, pairs, *constants
+            )
         return table.reshape(len(table) * len(names), len(pairs)).T
 
-    def _fill(self, table: Array, names: list[str], graph: Graph, pairs: Pairs) -> None:
-        store, beta, lhn_scale = self._prepare(graph, set(names))
-        (u, v), runner = pairs.positions.T, EstimatorRunner(self)
-        folds = Folds(store, u, v, self.n_folds if self.hide_edges else None, runner)
-        cost = self._search_cost(store, set(names), pairs, len(folds))
+    def _folds(
+        self, store: Store, pairs: Pairs, hidden: Array, fold_hash: FoldHash | None
+    ) -> Folds:
+        if fold_hash is None:
+            return Folds(store)
+        pair_folds, arc_folds = fold_hash.of_pairs(*pairs.positions.T), fold_hash.of_arcs(store)
+        pair_folds[~hidden] = NO_FOLD
+        if self._hides_by_call():
+            arcs = Pairs._at(pairs.graph, store.sources(), store.targets())
+            present, asked = (pair_numbers(p, not pairs.graph.directed) for p in (arcs, pairs))
+            arc_folds[~np.isin(present, asked)] = NO_FOLD
+            return Folds(store, pair_folds, arc_folds)
+        return Folds(store, pair_folds, arc_folds, normalization_of(store))
+
+    def _fill(
+        self, table: Array, folds: Folds, store: Store, pairs: Pairs, beta: float, lhn_scale: float
+    ) -> None:
+        names, (u, v), runner = self._names(), pairs.positions.T, EstimatorRunner(self)
+        per_source = cost_per_source(store, set(names))
+        n_sources = per_source and min(int(np.count_nonzero(np.bincount(end))) for end in (u, v))
+        cost = per_source * min(len(folds) * n_sources, len(pairs))
+        constants = bool(WEIGH_NEIGHBORS & set(names)), self.damping, beta, lhn_scale
+
+        def try_some() -> None:
+            scores = PairScores(store, u[some], v[some], Runner(), *constants)
+            for name in names:
+                FEATURES[name](scores)
+
+        some = np.unique(np.linspace(0, len(u) - 1, _TRIAL_PAIRS).astype(int))
+        n_tried = min(len(np.unique(end[some])) for end in (u, v))
         runner.announce(
             len(self.relations_ or [None]) * cost,
             f"Searching the whole graph for {len(pairs):,} pairs",
             "Leave out shortest_path, katz, lhn and pagerank",
+            Trial(try_some, per_source * n_tried) if n_sources > 4 * _TRIAL_PAIRS else None,
         )
-        constants = bool(WEIGH_NEIGHBORS & set(names)), self.damping, beta, lhn_scale
 
         def score(inner: Runner, fold: int, _: int = 0) -> None:
             rows, visible = folds[fold]
@@ -142,13 +271,8 @@ class LinkPairFeaturizer(PairTransformer):
             for fold in runner.counting(range(len(folds)), len(folds), "folds"):
                 score(runner, fold)
 
-    def folds(self, X: Any) -> Array:
-        """The fold of each pair, from 0 to `n_folds` − 1."""
-        pairs = self._view(X, self._current_graph)
-        u, v = pairs.positions.T
-        return folds_of(store_of(pairs.graph), u, v, self.n_folds)
-
     def _fit_to(self, graph: Graph) -> None:
+        self.cross_fitted_ = np.empty(0, np.int64)
         names, self.relations_ = self._names(), relations_of(graph, self.per_relation)
         self.feature_names_ = object_array(layer_names(names, self.relations_))
         betas = [self._prepare(layer, set(names))[1] for layer in layers(graph, self.relations_)]
@@ -170,7 +294,7 @@ class LinkPairFeaturizer(PairTransformer):
         return names
 
     def _prepare(self, graph: Graph, names: set[str]) -> tuple[Store, float, float]:
-        """What is read of the graph, and the constants that all folds share: β and 2mλ."""
+        """What is read of the graph, and the constants that all folds share: β and √(2mλ)."""
         whole = store_of(graph)
         weights = checked_weights(whole, the_graph) if names & USE_WEIGHTS else None
         store = whole.with_columns(whole.nodes, {} if weights is None else {"weight": weights})
@@ -180,14 +304,3 @@ class LinkPairFeaturizer(PairTransformer):
             matrix = Matrix(Csr.of_store(store), weights, not graph.directed, EstimatorRunner(self))
             _RADII[whole] = spectral_radius(matrix)
         return store, *katz_constants(self.katz_beta, _RADII[whole], store.weights())
-
-    def _search_cost(self, store: Store, names: set[str], pairs: Pairs, n_folds: int) -> float:
-        n_solves = bool(names & USE_BETA) + ("pagerank" in names)
-        sizes = store.n_nodes, len(store.indices), not store.directed[0]
-        cost = n_solves * pair_walks.batch_cost(*sizes) / LANES
-        if "shortest_path" in names:
-            cost += pair_distances.batch_cost(Csr.of_store(store)) / WIDTH
-        if not cost:
-            return 0
-        n_sources = min(int(np.count_nonzero(np.bincount(end))) for end in pairs.positions.T)
-        return cost * min(n_folds * n_sources, len(pairs))

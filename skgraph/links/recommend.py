@@ -12,12 +12,12 @@ from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_flag, check_integer, check_option
 from skgraph.graph import Graph, as_graph
 from skgraph.graph.facts import links
-from skgraph.graph.stored import index_of, store_of
+from skgraph.graph.stored import index_of, links_go_both_ways, store_of
 from skgraph.graph.structure import undirected_simple
 from skgraph.graph.values import Array
 from skgraph.graph.views import Pairs
 from skgraph.links.pair_features import LinkPairFeaturizer
-from skgraph.links.scores import OVERLAPS
+from skgraph.links.scores import OVERLAPS, cost_per_source
 
 
 def recommend_links(
@@ -102,7 +102,7 @@ def recommend_links(
         SimpleNamespace(n_jobs=n_jobs, verbose=verbose, max_hours=max_hours), "recommend_links"
     )
     runner.announce(
-        float(sizes.sum()) * (300 if isinstance(scorer, str) else 3000),
+        _cost(scorer, graph, sizes),
         f"Scoring up to {sizes.sum():,.0f} candidates",
         'Pass candidates="near" or some nodes=',
     )
@@ -121,12 +121,26 @@ def recommend_links(
     return Bunch(pairs=Pairs._at(graph, u, v).ids, scores=scores)
 
 
+def _cost(scorer: Any, graph: Graph, sizes: Array) -> float:
+    """Roughly the nanoseconds for scoring this many candidates of each node."""
+    store, n_sources = store_of(graph), float(np.count_nonzero(sizes))
+    if graph.bipartite and not graph.directed:  # a block is searched from its smaller side
+        n_sources = np.minimum(np.square(sizes, dtype=float) / BLOCK, 1).sum()
+    if isinstance(scorer, str):
+        return 60.0 * sizes.sum() + n_sources * cost_per_source(store, {scorer})
+    parts = getattr(scorer, "best_estimator_", scorer).get_params().values()
+    featurizers = (part for part in parts if isinstance(part, LinkPairFeaturizer))
+    searches = sum(cost_per_source(store, set(part._names())) for part in featurizers)
+    return 3000.0 * sizes.sum() + n_sources * searches
+
+
 def _taken(space: PairSpace, graph: Graph, exclude: Any) -> Array:
     u, v = Pairs(graph, [] if exclude is None else exclude).positions.T
-    if not graph.directed:
-        u, v = np.append(u, v), np.append(v, u)
     store = store_of(graph)
-    return space.taken(np.append(store.sources(), u), np.append(store.targets(), v))
+    u, v = np.append(store.sources(), u), np.append(store.targets(), v)
+    if links_go_both_ways(graph):
+        u, v = np.append(u, v), np.append(v, u)
+    return space.taken(u, v)
 
 
 def _n_to_fill_up(
@@ -143,7 +157,7 @@ def _n_to_fill_up(
 def _score_function(scorer: Any, graph: Graph, n_jobs: int | None) -> Callable[[Pairs], Array]:
     if isinstance(scorer, str):
         featurizer = LinkPairFeaturizer(
-            graph, features=[scorer], hide_edges=False, n_jobs=n_jobs
+            graph, features=[scorer], hide_edges=False, max_hours=None, n_jobs=n_jobs
         ).fit()
         sign = -1 if scorer == "shortest_path" else 1
         return lambda pairs: sign * np.asarray(featurizer.transform(pairs))[:, 0]

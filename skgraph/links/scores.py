@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from skgraph.algorithms.bfs import WIDTH
 from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.lanes import LANES
 from skgraph.algorithms.overlap import shared_neighbors
-from skgraph.algorithms.pair_distances import pair_distances
-from skgraph.algorithms.pair_walks import walk_sums_between
+from skgraph.algorithms.pair_distances import distance_batch_cost, pair_distances
+from skgraph.algorithms.pair_walks import walk_batch_cost, walk_sums_between
 from skgraph.algorithms.scaling import inverse, ratio
 from skgraph.algorithms.walk_sums import walk_sum
 from skgraph.algorithms.work import Runner
@@ -112,10 +114,21 @@ FEATURES: dict[str, Callable[[PairScores], Array]] = {
     "max_degree": lambda s: np.maximum(*s.degrees),
     "shortest_path": lambda s: pair_distances(s.out, s.u, s.v, s.symmetric, s.runner),
     "katz": lambda s: s.katz,
-    "lhn": lambda s: ratio(s.lhn_scale * s.katz, s.strengths[0][s.u] * s.strengths[1][s.v]),
+    "lhn": lambda s: (
+        s.katz * (ratio(s.lhn_scale, s.strengths[0][s.u]) * ratio(s.lhn_scale, s.strengths[1][s.v]))
+    ),
     "pagerank": _pagerank,
 }
 WEIGH_NEIGHBORS = {"adamic_adar", "resource_allocation"}
 OVERLAPS = {"common_neighbors", "jaccard", "sorensen", "salton", *WEIGH_NEIGHBORS}
 USE_BETA = {"katz", "lhn"}
 USE_WEIGHTS = {*USE_BETA, "pagerank"}
+
+
+def cost_per_source(store: Store, names: set[str]) -> float:
+    """Roughly the nanoseconds of the searches over the whole graph that one source needs."""
+    n_solves = bool(names & USE_BETA) + ("pagerank" in names)
+    cost = (
+        n_solves * walk_batch_cost(store.n_nodes, len(store.indices), not store.directed[0]) / LANES
+    )
+    return cost + ("shortest_path" in names) * distance_batch_cost(Csr.of_store(store)) / WIDTH

@@ -10,8 +10,10 @@ from sklearn.utils import Bunch
 from skgraph.algorithms.candidates import PairSpace
 from skgraph.graph import Graph, as_graph
 from skgraph.graph.facts import component_labels
-from skgraph.graph.stored import store_of
-from skgraph.graph.structure import without_pairs
+from skgraph.graph.normalization import normalization_of, normalized
+from skgraph.graph.store import Store
+from skgraph.graph.stored import links_go_both_ways, store_of
+from skgraph.graph.structure import undirected_simple, without_pairs
 from skgraph.graph.values import Array
 from skgraph.model_selection.sampling import PairSampler, edge_numbers, share_of
 
@@ -24,7 +26,8 @@ def sample_pairs(
     Parameters
     ----------
     graph : graph
-        Loops are left out, and parallel edges are one link.
+        Loops are left out, and parallel edges are one link. So are an arc and its reverse, where
+        nearly every arc has one.
     negative_ratio : float, default=1.0
         Non-edges for each edge. They are distinct, and in a bipartite graph cross the sides.
     negatives : {"uniform", "hard"}, default="uniform"
@@ -38,7 +41,7 @@ def sample_pairs(
     y : ndarray, 1 for an edge and 0 for a non-edge
     """
     graph, sampler = as_graph(graph), PairSampler(negative_ratio, negatives, random_state)
-    store = store_of(graph)
+    store = _links_of(graph)
     space = PairSpace(store, np.zeros(graph.n_nodes))
     links, taken = edge_numbers(space, store)
     return sampler.labelled_pairs(graph, space, [links], taken, store)[0]
@@ -61,7 +64,8 @@ def split_edges(
     Parameters
     ----------
     graph : graph
-        A link goes with all its parallel edges. In a directed graph its reverse may stay.
+        A link goes with all its parallel edges. In a directed graph its reverse may stay,
+        unless nearly every arc has one.
     test_size, train_size : float or int, default=0.1 and 0.05
         A share of the links, or their number.
     negative_ratio, negatives, random_state
@@ -82,7 +86,7 @@ def split_edges(
     (17, 18, (4, 2))
     """
     graph, sampler = as_graph(graph), PairSampler(negative_ratio, negatives, random_state)
-    store = store_of(graph)
+    store = _links_of(graph)
     space = PairSpace(store, component_labels(store) if keep_connected else np.zeros(graph.n_nodes))
     links, taken = edge_numbers(space, store)
     n_test, n_train = (
@@ -98,10 +102,19 @@ def split_edges(
             f"{' without splitting a component' * keep_connected}."
         )
     test, train = removable[:n_test], removable[n_test : n_test + n_train]
-    known = without_pairs(store, *space.pairs(test))
-    rest = without_pairs(known, *space.pairs(train))
-    training, testing = sampler.labelled_pairs(graph, space, [train, test], taken, rest)
-    return as_split(Graph._of(rest), Graph._of(known), training, testing)
+    known = without_pairs(store_of(graph), *space.pairs(test), reverses=not store.directed[0])
+    rest = without_pairs(known, *space.pairs(train), reverses=not store.directed[0])
+    visible = rest if store is store_of(graph) else undirected_simple(rest)
+    training, testing = sampler.labelled_pairs(graph, space, [train, test], taken, visible)
+    rule = normalization_of(store_of(graph))
+    graphs = [Graph._of(normalized(part, rule)) for part in (rest, known)]
+    return as_split(graphs[0], graphs[1], training, testing)
+
+
+def _links_of(graph: Graph) -> Store:
+    """Where an arc would give its reverse away, the two are one undirected link."""
+    store = store_of(graph)
+    return undirected_simple(store) if graph.directed and links_go_both_ways(graph) else store
 
 
 def as_split(

@@ -4,12 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.candidates import PairSpace, among
+from skgraph.algorithms.candidates import BLOCK, PairSpace, among
+from skgraph.algorithms.csr import Csr
+from skgraph.algorithms.pair_groups import find_arcs
+from skgraph.algorithms.short_paths import ShortPaths
+from skgraph.algorithms.work import Runner
 from skgraph.base.parameters import check_option, check_real, seed_from
 from skgraph.graph import Graph
 from skgraph.graph.store import Store
-from skgraph.graph.values import Array
+from skgraph.graph.stored import store_of
+from skgraph.graph.values import Array, factorize
 from skgraph.graph.views import Pairs
+
+_COST_OF_A_DRAW = 10  # in paths that could be listed in the same time
 
 
 class PairSampler:
@@ -26,12 +33,17 @@ class PairSampler:
 
         Links and negatives stand the same way round, so the order within a pair tells nothing.
         """
-        wanted = sum(round(self.ratio * len(links)) for links in link_sets)
         if self.hard:
-            link_sets, negatives = self._near(space, link_sets, taken, visible, wanted)
-        else:
-            negatives = space.draw(wanted, taken, self.rng)
+            paths = ShortPaths(visible, 2 if space.sides is None else 3)
+            # Far links must go too, or a model would learn that every far pair is a link.
+            link_sets = [links[paths.exist(*space.pairs(links))] for links in link_sets]
         counts = [round(self.ratio * len(links)) for links in link_sets]
+        if not self.hard:
+            negatives = space.draw(sum(counts), taken, self.rng)
+        elif (drawn := self._draw_near(space, paths, taken, sum(counts))) is not None:
+            negatives = drawn
+        else:
+            negatives = self._list_near(space, visible, taken, sum(counts))
         if sum(counts) > len(negatives):
             raise ValueError(
                 f"{sum(counts):,} negatives are asked for, but only {len(negatives):,} "
@@ -41,21 +53,39 @@ class PairSampler:
         samples = []
         for links, own in zip(link_sets, np.split(negatives, np.cumsum(counts))):
             order = self.rng.permutation(len(links) + len(own))
-            X = Pairs._at(graph, *space.pairs(np.append(links, own)[order])).ids
-            samples.append((X, (order < len(links)).astype(np.int64)))
+            (u, v), is_link = space.pairs(np.append(links, own)[order]), order < len(links)
+            if graph.directed and space.once:
+                u, v = self._directed(graph, u, v)
+            samples.append((Pairs._at(graph, u, v).ids, is_link.astype(np.int64)))
         return samples
 
-    def _near(
-        self, space: PairSpace, link_sets: list[Array], taken: Array, visible: Store, wanted: int
-    ) -> tuple[list[Array], Array]:
-        """The links that are near, and a uniform sample of the near non-links.
+    def _directed(self, graph: Graph, u: Array, v: Array) -> tuple[Array, Array]:
+        """A one-way link in its own direction, and any other pair in a random one."""
+        arcs = Csr.of_store(store_of(graph))
+        forward, backward = find_arcs(arcs, u, v, Runner()), find_arcs(arcs, v, u, Runner())
+        turn = np.where(forward == backward, self.rng.random(len(u)) < 0.5, backward)
+        return np.where(turn, v, u), np.where(turn, u, v)
 
-        Far links must go too, or a model would learn that every far pair is a link.
-        """
-        links = np.sort(np.concatenate(link_sets))
-        near_links, sample, tickets = [links[:0]], links[:0], np.empty(0)
+    def _draw_near(
+        self, space: PairSpace, paths: ShortPaths, taken: Array, wanted: int
+    ) -> Array | None:
+        """From the ends of random paths. None if listing all near pairs would be as quick."""
+        sample, n_drawn = taken[:0], 0
+        while len(sample) < wanted:
+            size = min(max(4 * wanted, n_drawn // 2), BLOCK)
+            if (n_drawn := n_drawn + size) > paths.total / _COST_OF_A_DRAW:
+                return None
+            numbers = space.numbers(*paths.draw_ends(size, self.rng))
+            numbers = numbers[(numbers >= 0) & ~among(numbers, taken)]
+            # A pair with c paths is drawn c times as often, so it is kept once in c times.
+            limits = np.floor(1 / (1 - self.rng.random(len(numbers)))) + 1
+            kept = numbers[paths.count(*space.pairs(numbers), limits) < limits]
+            sample = factorize(np.append(sample, kept), "pair", str)[1]
+        return sample
+
+    def _list_near(self, space: PairSpace, visible: Store, taken: Array, wanted: int) -> Array:
+        sample, tickets = taken[:0], np.empty(0)
         for numbers in space.near_blocks(np.arange(visible.n_nodes), visible):
-            near_links.append(numbers[among(numbers, links)])
             free = numbers[~among(numbers, taken)]
             sample, tickets = (
                 np.append(sample, free),
@@ -64,8 +94,7 @@ class PairSampler:
             if len(sample) > 2 * wanted:
                 kept = np.argpartition(tickets, wanted)[:wanted]
                 sample, tickets = sample[kept], tickets[kept]
-        near = np.concatenate(near_links)
-        return [part[among(part, near)] for part in link_sets], sample[np.argsort(tickets)]
+        return sample[np.argsort(tickets)]
 
 
 def edge_numbers(space: PairSpace, store: Store) -> tuple[Array, Array]:

@@ -1,5 +1,6 @@
 """Links that appear later."""
 
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,11 @@ from skgraph.algorithms.candidates import PairSpace, among
 from skgraph.graph import Graph, as_graph
 from skgraph.graph.assembly import repeats_previous
 from skgraph.graph.derived import induced
-from skgraph.graph.edge_list import as_times
 from skgraph.graph.store import Store
 from skgraph.graph.stored import store_of
 from skgraph.graph.structure import degrees, edge_mask
-from skgraph.graph.values import Array, as_column
+from skgraph.graph.times import as_times
+from skgraph.graph.values import Array
 from skgraph.model_selection.edge_splits import as_split
 from skgraph.model_selection.sampling import PairSampler, edge_numbers, share_of
 
@@ -91,13 +92,18 @@ def _first_meetings(store: Store) -> Array:
 
 def _as_time(value: Any, name: str, store: Store) -> Any:
     has_dates = store.arcs["time"].dtype.kind == "M"
-    time = np.datetime64(value) if has_dates and isinstance(value, str) else value
-    time = None if isinstance(time, str) else as_times(as_column([time]))[0]
-    if time is None or isinstance(time, np.datetime64) != has_dates:
+    if isinstance(value, str | date | np.datetime64) != has_dates:
         raise ValueError(
             f"{name} is {value!r}, but the edge times are {'dates' if has_dates else 'numbers'}."
         )
-    return time
+    times, zoned = as_times([value], lambda _: name)
+    if has_dates and store.zoned_times not in (None, zoned):
+        raise ValueError(
+            f"{name} is {value!r}, with {'a' if zoned else 'no'} time zone, but the edge times had "
+            f"{'none' if zoned else 'one'}. Give both a zone, as in "
+            'pandas.Timestamp("2024-12-31", tz="UTC"), or neither. edge_times are in UTC.'
+        )
+    return times[0]
 
 
 def _window_start(store: Store, given: Any, name: str, size: float, size_name: str) -> Any:

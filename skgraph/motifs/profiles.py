@@ -3,7 +3,6 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from skgraph.algorithms.content import graph_seeds
 from skgraph.algorithms.motifs.catalog import motifs
@@ -26,21 +25,25 @@ class MotifProfile(SamplingTransformer):
 
     Its unit length makes graphs of different sizes comparable. `X` is a sequence of graphs. If any
     training graph is directed, so are the motifs, and an undirected edge is a mutual pair.
-    Otherwise direction is ignored, and `size` should be 4: at 3 the profile is only a sign.
+    Otherwise direction is ignored.
 
     Parameters
     ----------
-    size, n_null, null_model, n_switches, max_hours, n_jobs, verbose, random_state
+    size : int or "auto", default="auto"
+        The nodes in a motif. "auto" is 3 for directed graphs, and 4 for undirected ones, whose two
+        motifs of size 3 give only the sign of the excess of triangles.
+    n_null, null_model, n_switches, max_hours, n_jobs, verbose, random_state
         As for `motif_significance`.
 
     Attributes
     ----------
     directed_ : bool
+    size_ : int
 
     Examples
     --------
     >>> triangles = Graph.from_edges([(i, i // 3 * 3 + (i + 1) % 3) for i in range(30)])
-    >>> MotifProfile().fit_transform([triangles]).round(2)
+    >>> MotifProfile(3).fit_transform([triangles]).round(2)
     array([[-0.71,  0.71]])
     """
 
@@ -48,7 +51,7 @@ class MotifProfile(SamplingTransformer):
 
     def __init__(
         self,
-        size: int = 3,
+        size: int | str = "auto",
         *,
         n_null: int = 100,
         null_model: str = "switching",
@@ -67,33 +70,39 @@ class MotifProfile(SamplingTransformer):
         self.verbose = verbose
         self.random_state = random_state
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(({"size_": state["size"]} if "seed_" in state else {}) | state)
+
     def fit(self, X: Any, y: Any = None) -> Self:
         """Note whether the graphs `X` are directed, and fix the seed. `y` is ignored."""
         store = as_store(X, fitting=True)
         check_null_parameters(self.n_null, self.null_model, self.n_switches)
-        check_size(self.size, bool(store.directed.any()), store)
-        self.directed_, self.seed_ = bool(store.directed.any()), seed_from(self.random_state)
+        directed = bool(store.directed.any())
+        size: Any = (3 if directed else 4) if self.size == "auto" else self.size
+        check_size(size, directed, store)
+        self.directed_, self.size_, self.seed_ = directed, int(size), seed_from(self.random_state)
+        self._record_parameters()
         return self
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """The names of the motifs."""
-        check_is_fitted(self)
-        return object_array(motif.name for motif in motifs(self.size, self.directed_))
+        self._require_fit()
+        return object_array(motif.name for motif in motifs(self.size_, self.directed_))
 
     def _checked(self, store: Store) -> Store:
         store = store if self.directed_ else undirected_simple(store)
-        check_size(self.size, self.directed_, store)
+        check_size(self.size_, self.directed_, store)
         return store
 
     def _compute(self, store: Store) -> Array:
         if not store.n_graphs:
             return np.empty((0, len(self.get_feature_names_out())))
         runner, null = EstimatorRunner(self), (self.null_model, self.n_switches, self.n_null)
-        cost = self.n_null * null_cost(skeleton_of(store), self.size, self.n_switches)
+        cost = self.n_null * null_cost(skeleton_of(store), self.size_, self.n_switches)
         runner.announce(
             cost, f"Counting in {self.n_null:,} null graphs of each", "Lower n_null or size"
         )
-        test = int(self.size), self.directed_, null, self.seed_
+        test = self.size_, self.directed_, null, self.seed_
         costs, rows = self.n_null * (np.diff(store.arc_offsets) + 50), []
         # A graph that is much of the job has its null graphs spread instead.
         is_large = costs > costs.sum() / (2 * runner.n_workers)

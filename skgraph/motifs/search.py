@@ -3,6 +3,8 @@
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
+
 from skgraph.algorithms.motifs.catalog import motifs
 from skgraph.algorithms.motifs.census import census_cost
 from skgraph.algorithms.motifs.instances import list_instances
@@ -42,7 +44,9 @@ def _counts(
     options = SimpleNamespace(n_jobs=n_jobs, verbose=0, max_hours=max_hours)
     runner = EstimatorRunner(options)
     if graph.directed:
-        runner.announce(census_cost(skeleton.graph, size), "Counting the motifs", "Lower size")
+        # One large graph does not stay in the cache, as a small one with its null graphs does.
+        cost = census_cost(skeleton.graph, size) * np.clip(graph.n_edges / 2e4, 1, 8)
+        runner.announce(cost, "Counting the motifs", "Lower size")
     counts = motif_counts([skeleton], int(size), graph.directed, runner)[0]
     return {motif.name: int(n) for motif, n in zip(motifs(int(size), graph.directed), counts)}
 

@@ -14,11 +14,14 @@ from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import check_integer, check_option, check_real, seed_from
 from skgraph.base.relations import layer_names, layers, relations_of
 from skgraph.graph import Graph
-from skgraph.graph.node_data import as_attribute_block, in_node_order
+from skgraph.graph.convert import read_graph
+from skgraph.graph.node_data import as_attribute_block
 from skgraph.graph.requirements import DISTANCES
+from skgraph.graph.sources.listing import Options
 from skgraph.graph.store import the_graph
 from skgraph.graph.stored import store_of
 from skgraph.graph.values import Array
+from skgraph.nodes.callables import call_feature, edge_data_read_by
 from skgraph.nodes.measures import FEATURES, WHOLE_GRAPH, Measures
 
 # Computed first, since they may be refused for their cost.
@@ -137,6 +140,12 @@ class NodeFeatureTransformer(NodeTransformer):
         if self.katz_beta != "auto":
             check_real(self.katz_beta, "katz_beta", 0)
 
+    def _as_graph(self, graph: Any) -> Graph:
+        features = self.features if isinstance(self.features, list | tuple) else [self.features]
+        functions = (item[-1] if isinstance(item, list | tuple) else item for item in features)
+        keys = tuple(key for function in functions for key in edge_data_read_by(function))
+        return read_graph(graph, Options(edge_data=keys))
+
     def _learn(self, graph: Graph) -> None:
         self.seed_ = seed_from(self.random_state) if self.n_sources else 0
         self.relations_ = relations_of(graph, self.per_relation)
@@ -159,14 +168,17 @@ class NodeFeatureTransformer(NodeTransformer):
             katz_beta=self.katz_beta,
             graphlet_size=self.graphlet_size,
         )
+        for name, function in features.items():  # before any costly feature has run
+            if function is None and graph.n_nodes:
+                FEATURES[name].check(measures)
         blocks = {}
         for name in dict.fromkeys([*filter(features.__contains__, _COSTLY), *features]):
             if (function := features[name]) is not None:
-                values = in_node_order(_called(function, graph), store, f"The feature {name!r}")
+                values = call_feature(function, name, graph)
             elif not graph.n_nodes:
                 values = np.empty((0, self._width_without_nodes(name, graph)))
             else:
-                compute, settings = FEATURES[name]
+                compute, settings, _ = FEATURES[name]
                 key = name, *(getattr(measures, setting) for setting in settings)
                 values = cached(self, graph, key, partial(compute, measures))
             blocks[name] = as_attribute_block(values, store.node_place(the_graph))
@@ -210,11 +222,6 @@ def _named_features(features: Any) -> Mapping[str, Callable[[Graph], Any] | None
     if count > 1:
         raise ValueError(f"features names {name!r} {count} times.")
     return dict(named)
-
-
-def _called(function: Callable[[Any], Any], graph: Graph) -> Any:
-    module = getattr(getattr(function, "func", function), "__module__", None) or ""
-    return function(graph.to_networkx() if module.startswith("networkx.") else graph)
 
 
 def _column_names(name: str, width: int, attribute_names: tuple[Any, ...]) -> list[str]:

@@ -73,6 +73,10 @@ class Measures:
         return Matrix(Csr.of_store(store), store.arcs.get("weight"), not self.directed, self.runner)
 
     @computed_once
+    def radius(self) -> float:
+        return spectral_radius(self.incoming)
+
+    @computed_once
     def components(self) -> Array:
         return component_labels(self.simple)
 
@@ -110,11 +114,20 @@ def _pagerank(m: Measures) -> Array:
 
 
 def _katz(m: Measures) -> Array:
-    radius = spectral_radius(m.incoming)
-    if isinstance(m.katz_beta, str):
-        return katz(m.incoming, 0.9 / max(radius, 9))
-    check_attenuation(m.katz_beta, "katz_beta", radius)
-    return katz(m.incoming, m.katz_beta)
+    if not isinstance(m.katz_beta, str):
+        _check_katz(m)
+        return katz(m.incoming, m.katz_beta)
+    # In an acyclic graph λ = 0, and the largest weight sets the scale.
+    scale = m.radius or float(m.store.weights().max(initial=0)) or 1
+    # With tiny weights, the usual 0.1 would leave the differences below the solver's tolerance.
+    is_usual = 1e-4 < scale < (9 if m.radius else 1e4)
+    return katz(m.incoming, 0.1 if is_usual else 0.9 / scale)
+
+
+def _check_katz(m: Measures) -> None:
+    _weights(m)
+    if not isinstance(m.katz_beta, str):
+        check_attenuation(m.katz_beta, "katz_beta", m.radius)
 
 
 def _attributes(m: Measures) -> Array:
@@ -129,6 +142,11 @@ def _attributes(m: Measures) -> Array:
 class Feature(NamedTuple):
     compute: Callable[[Measures], Array]
     settings: tuple[str, ...] = ()  # the fields of Measures that change its values
+    check: Callable[[Measures], object] = lambda m: None  # raises if the graph lacks what it reads
+
+
+def _weights(m: Measures) -> Array | None:
+    return m.weights
 
 
 _PATH_SETTINGS = ("distance", "n_sources", "seed")
@@ -137,23 +155,23 @@ FEATURES = {
     "degree": Feature(lambda m: degrees(m.store)),
     "in_degree": Feature(lambda m: degrees(m.store, "in")),
     "out_degree": Feature(lambda m: degrees(m.store, "out")),
-    "strength": Feature(lambda m: degrees(m.store, "both", m.weights)),
-    "in_strength": Feature(lambda m: degrees(m.store, "in", m.weights)),
-    "out_strength": Feature(lambda m: degrees(m.store, "out", m.weights)),
+    "strength": Feature(lambda m: degrees(m.store, "both", m.weights), check=_weights),
+    "in_strength": Feature(lambda m: degrees(m.store, "in", m.weights), check=_weights),
+    "out_strength": Feature(lambda m: degrees(m.store, "out", m.weights), check=_weights),
     "triangles": Feature(lambda m: m.triangles),
     "clustering": Feature(_clustering),
     "core_number": Feature(lambda m: core_numbers(m.both_ways)),
     "component_size": Feature(lambda m: np.bincount(m.components)[m.components]),
-    "eigenvector": Feature(lambda m: eigenvector_centrality(m.incoming)),
-    "pagerank": Feature(_pagerank, ("damping",)),
-    "katz": Feature(_katz, ("katz_beta",)),
+    "eigenvector": Feature(lambda m: eigenvector_centrality(m.incoming), check=_weights),
+    "pagerank": Feature(_pagerank, ("damping",), _weights),
+    "katz": Feature(_katz, ("katz_beta",), _check_katz),
     "closeness": Feature(lambda m: m.paths.closeness(), _PATH_SETTINGS),
     "harmonic": Feature(lambda m: m.paths.harmonic(), _PATH_SETTINGS),
     "betweenness": Feature(lambda m: m.paths.betweenness(), _PATH_SETTINGS),
     "graphlets": Feature(
         lambda m: orbit_counts(m.undirected, m.graphlet_size, m.runner), ("graphlet_size",)
     ),
-    "attributes": Feature(_attributes),
+    "attributes": Feature(_attributes, check=_attributes),
 }
 
 # These are normalised over the whole graph, or draw a sample from it.

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.utils import Bunch
-from sklearn.utils.validation import check_is_fitted
 
 from skgraph.algorithms import roles
 from skgraph.algorithms.scaling import inverse
@@ -39,7 +38,7 @@ class RolX(ComparesNodes, NodeTransformer):
     n_roles : int or "mdl", default="mdl"
         "mdl" takes the number with the shortest description.
     max_roles : int, default=10
-        The most that "mdl" tries. It stops sooner once two more roles have not helped.
+        The most that "mdl" tries. It stops sooner once more roles do not help.
     node_transformer : transformer, optional
         Gives the features, which must not be negative. By default `ReFeX`.
     handle_unknown, memory, n_jobs, verbose
@@ -51,8 +50,11 @@ class RolX(ComparesNodes, NodeTransformer):
     ----------
     graph_ : Graph
     n_roles_ : int
-    components_ : ndarray of shape (n_roles, n_features)
-        Each role's shares of the scaled features. The commonest role is first.
+    components_ : ndarray of shape (n_roles, 3 × n_features)
+        Each role's shares of the low, middling and high level of each feature. The commonest role
+        is first.
+    feature_ranges_ : ndarray of shape (3, n_features)
+        Each feature's unit, and the range of its logarithm in training.
     node_transformer_ : the fitted transformer
     description_lengths_ : ndarray of shape (n_tried, 3)
         The number of roles, the bits for the factors, and the bits for their error.
@@ -67,6 +69,7 @@ class RolX(ComparesNodes, NodeTransformer):
     __module__ = "skgraph"
 
     _learns_from_graph = True
+    feature_scales_: Array  # in place of `feature_ranges_`, in a model stored in format 1
 
     def __init__(
         self,
@@ -107,7 +110,7 @@ class RolX(ComparesNodes, NodeTransformer):
         Returns `names`, and `ratios` of shape (n_roles, n_features): the role's mean, in which
         nodes count by their membership, over the mean of all nodes.
         """
-        check_is_fitted(self)
+        self._require_fit()
         measurer = NodeFeatureTransformer(features=features, n_jobs=self.n_jobs)
         values = dense_floats(measurer.fit_transform(self.graph_))
         means = values.mean(axis=0)
@@ -116,7 +119,7 @@ class RolX(ComparesNodes, NodeTransformer):
 
     def role_affinity(self) -> Array:
         """Entry (r, s) is the share of role s among the neighbours of a node of role r."""
-        check_is_fitted(self)
+        self._require_fit()
         neighbors = Egonets(self.graph_, EstimatorRunner(self)).neighbors
         sums = np.column_stack([neighbors @ column.copy() for column in self.features_.T])
         shares = self._role_means(sums / np.maximum(neighbors.graph.degrees(), 1)[:, None])
@@ -143,7 +146,7 @@ class RolX(ComparesNodes, NodeTransformer):
         inner = clone_part(self, default if is_default else self.node_transformer)
         self.node_transformer_ = inner.fit(graph)
         features = self._node_features(graph)
-        self.feature_scales_ = roles.feature_scales(features)
+        self.feature_ranges_ = roles.feature_ranges(features)
         seed = 0 if self.random_state is None else seed_from(self.random_state)
         key = "rolx", self.n_roles, self.max_roles, seed
         find = partial(self._find_roles, features, seed)
@@ -155,7 +158,8 @@ class RolX(ComparesNodes, NodeTransformer):
         self.feature_names_ = object_array(names)
 
     def _find_roles(self, features: Array, seed: int) -> tuple[Array, Array]:
-        rows, counts = roles.typical_rows(features, self.feature_scales_)
+        nodes, counts = roles.typical_nodes(features, self.feature_ranges_)
+        rows = roles.as_levels(features[nodes], self.feature_ranges_)
         most = max(min(rows.shape), 1)
         if self.n_roles != "mdl" and int(self.n_roles) > most:
             raise ValueError(
@@ -163,19 +167,22 @@ class RolX(ComparesNodes, NodeTransformer):
                 f"and {len(rows)} kinds of nodes, which allow at most {most}. Lower n_roles."
             )
         if not len(rows):
-            return np.zeros((1, features.shape[1])), np.array([[1.0, 0, 0]])
+            return np.zeros((1, rows.shape[1])), np.array([[1.0, 0, 0]])
         numbers = (
             range(1, min(most, self.max_roles) + 1)
             if self.n_roles == "mdl"
             else [int(self.n_roles)]
         )
         tried, lengths, best = [], [], 0
+        # With one kind of node, the error of one role is mere rounding.
+        first_error = roles.factorize_rows(rows, counts, 1, seed)[1] if len(rows) > 1 else np.inf
         for number in EstimatorRunner(self).counting(numbers, len(numbers), "roles"):
-            members, components = roles.factorize_rows(rows, counts, number, seed)
+            components, error = roles.factorize_rows(rows, counts, number, seed)
+            share = error / (first_error or 1)
             tried.append(components)
-            lengths.append((number, *roles.description_length(rows, counts, members, components)))
+            lengths.append((number, *roles.description_length(number, counts.sum(), share)))
             best = int(np.argmin(np.array(lengths)[:, 1:].sum(axis=1)))
-            if len(tried) - best > 2:
+            if len(tried) - best > 2 or not lengths[-1][2]:
                 break
         return tried[best], np.array(lengths)
 
@@ -193,9 +200,12 @@ class RolX(ComparesNodes, NodeTransformer):
         return self._memberships(self._node_features(graph))
 
     def _memberships(self, features: Array) -> tuple[Array, list[str]]:
-        members = roles.memberships(
-            features, self.feature_scales_, self.components_, EstimatorRunner(self)
+        encode = (
+            partial(roles.as_levels, ranges=self.feature_ranges_)
+            if hasattr(self, "feature_ranges_")
+            else partial(roles.as_shares, scales=self.feature_scales_)
         )
+        members = roles.memberships(features, encode, self.components_, EstimatorRunner(self))
         return members, [f"role_{role}" for role in range(self.n_roles_)]
 
 

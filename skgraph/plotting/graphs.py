@@ -60,7 +60,8 @@ def plot_graph(
         points = layout(links(undirected_simple(store)).copy())
     else:
         points = as_attribute_block(
-            in_node_order(positions, store, "positions"), store.node_place(the_graph)
+            in_node_order(positions, store, "positions", graph.node_ids),
+            store.node_place(the_graph),
         )
         if points.shape[1] != 2:
             raise ValueError(f"positions must have two coordinates a node, not {points.shape[1]}.")
@@ -68,7 +69,7 @@ def plot_graph(
     size = float(np.clip(12_000 / max(graph.n_nodes, 1), 3, 330 if len(names) else 120))
     edges = store.keep_arcs(edge_mask(store))
     lines = _draw_edges(ax, points[edges.sources()], points[edges.targets()], graph.directed, size)
-    colors = None if colors is None else in_node_order(colors, store, "colors")
+    colors = None if colors is None else in_node_order(colors, store, "colors", graph.node_ids)
     drawn = colored_points(ax, points, colors, size, color_title)
     from matplotlib.patheffects import withStroke
 
@@ -89,7 +90,7 @@ def _names(graph: Any, labels: Any) -> Any:
     if labels is None:
         return ()
     if not (isinstance(labels, str) and labels == "auto"):
-        return in_node_order(labels, store_of(graph), "labels")
+        return in_node_order(labels, store_of(graph), "labels", graph.node_ids)
     if graph.n_nodes > _NAMED_NODES:
         return ()
     # Atoms have labels, and no ids of their own.

@@ -8,9 +8,10 @@ from sklearn.base import TransformerMixin
 from sklearn.utils import Bunch
 from sklearn.utils.validation import check_is_fitted
 
+from skgraph.algorithms.blas import blas_threads
 from skgraph.algorithms.triples import MODELS, Answers, Training, Vectors, both_directions
-from skgraph.algorithms.work import blas_threads, even_ranges
-from skgraph.base.graph_input import GraphEstimator
+from skgraph.algorithms.work import even_ranges
+from skgraph.base.estimator import GraphEstimator
 from skgraph.base.limits import require_memory
 from skgraph.base.parallel import EstimatorRunner
 from skgraph.base.parameters import (

@@ -3,14 +3,17 @@
 import numpy as np
 
 from skgraph.graph.lookup import UNKNOWN
-from skgraph.graph.values import Array, factorize, first_true, show
+from skgraph.graph.values import Array, factorize, first_true, lookup_keys, refuse_rounded_ids, show
 
 
 def codes_in(known: Array, values: Array, what: str, place: str, strict: bool = True) -> Array:
     """`place` is a template for the position of a bad value."""
+    refuse_rounded_ids(values, place.format)
     codes, distinct = factorize(values, what, place.format)
-    position = dict(zip(known.tolist(), range(len(known))))
-    found = np.array([position.get(value, UNKNOWN) for value in distinct.tolist()], np.int64)[codes]
+    position = dict(zip(lookup_keys(known), range(len(known))))
+    found = np.array([position.get(value, UNKNOWN) for value in lookup_keys(distinct)], np.int64)[
+        codes
+    ]
     if strict and (unknown := found == UNKNOWN).any():
         row = first_true(unknown)
         raise ValueError(

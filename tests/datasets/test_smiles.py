@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from rdkit import Chem
 from sklearn import config_context
 from sklearn.compose import make_column_transformer
 from sklearn.pipeline import make_pipeline
@@ -58,3 +59,20 @@ def test_a_global_output_setting(library):
     with config_context(transform_output=library):
         gram = make_pipeline(SmilesToGraphs(), WLKernel()).fit_transform(["CC", "CO", "CC"])
     assert gram.to_numpy()[0, 2] == 1 > gram.to_numpy()[0, 1]
+
+
+@pytest.mark.parametrize("text", ["CC\u041e", "CC\nO", "CC\rO", "CC\0O", "CC\u2013O"])
+def test_a_character_that_would_cut_the_molecule_short_is_invalid(text):
+    assert not SmilesToGraphs().valid_mask([text])[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"), [("[2H]C([2H])([2H])O", "CO"), ("[H]/N=C/C", "NCC"), ("[H][H]", "HH")]
+)
+def test_hydrogens_on_other_atoms_are_no_nodes(text, labels):
+    assert "".join(SmilesToGraphs().transform([text])[0].node_labels) == labels
+
+
+def test_a_molecule_is_told_to_skip_the_step():
+    with pytest.raises(ValueError, match="already an RDKit molecule"):
+        SmilesToGraphs().transform([Chem.MolFromSmiles("CCO")])

@@ -68,7 +68,7 @@ def test_the_columns_are_the_lowest_eigenvectors(kind, name, factorise, monkeypa
     graph = {"small": small, "two components": nx.disjoint_union(small, nx.path_graph(9)), **LARGE}[
         name
     ]
-    model = LaplacianEmbedding(n_components=7, laplacian=kind)
+    model = LaplacianEmbedding(n_components=7, laplacian=kind, rescale=False)
     vectors = model.fit_transform(graph)
     similar = laplacian(graph, "symmetric" if kind == "random_walk" else kind).toarray()
     np.testing.assert_allclose(model.eigenvalues_, eigvalsh(similar)[1:8], atol=1e-8)
@@ -81,7 +81,7 @@ def test_the_columns_are_the_lowest_eigenvectors(kind, name, factorise, monkeypa
     assert np.array_equal(clone(model).fit_transform(graph), vectors)
 
 
-@pytest.mark.parametrize("model", [LaplacianEmbedding(), HOPE(n_components=8)])
+@pytest.mark.parametrize("model", [LaplacianEmbedding(), HOPE(n_components=8, rescale=False)])
 def test_node_order_and_small_components_change_nothing(model):
     graph = LARGE["weighted"]
     litter = map(nx.MultiGraph, [nx.empty_graph(20), *[nx.path_graph(5)] * 20])

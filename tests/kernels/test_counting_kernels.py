@@ -136,7 +136,7 @@ def test_jobs_beyond_the_limits_are_refused():
     with pytest.raises(MemoryError, match=r"X\[0\].*connected=True"):
         GraphletKernel(initial_labels="auto").fit([huge])
     with pytest.raises(ValueError, match="max_hours=None"):
-        ShortestPathKernel(max_hours=1e-4).fit([huge])
+        ShortestPathKernel(max_hours=1e-4).fit([nx.cycle_graph(30_000)])
 
 
 @pytest.mark.parametrize(

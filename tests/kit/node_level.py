@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -123,11 +124,11 @@ class OrderFreeContract(NodeContract):
 class LearningContract(OrderFreeContract):
     """Its columns come from the training graph, and carry over to others."""
 
-    def test_a_new_graph_parameter_gets_its_own_rows(self, estimator):
+    def test_another_graph_gets_its_own_rows(self, estimator):
         second = nx.star_graph(4)
         fitted = estimator.set_params(graph=KARATE).fit()
         own, expected = fitted.transform(range(5)), fitted.transform(Nodes(second))
-        assert_same(fitted.set_params(graph=second).transform(range(5)), expected)
+        assert_same(fitted.transform(second), expected)
         assert not np.allclose(own, expected)
 
 
@@ -138,7 +139,8 @@ class InductiveContract(OrderFreeContract):
         estimator.set_params(graph=first).fit([0])
         assert_same(estimator.transform(Nodes(second)), of_second)
         assert_same(estimator.transform(range(5)), of_first)
-        assert_same(estimator.set_params(graph=second).transform(range(5)), of_second)
+        with pytest.raises(NotFittedError, match=r"graph .* changed after fit"):
+            estimator.set_params(graph=second).transform(range(5))
         assert_same(estimator.fit(Nodes(first)).transform(range(5)), of_second)
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
 
 from skgraph import Graph, Pairs
 from tests.kit.contract import Contract, assert_same
@@ -78,7 +79,8 @@ class PairContract(Contract):
         estimator.set_params(graph=first).fit(pairs)
         assert_same(estimator.transform(Pairs(second, pairs)), of_second)
         assert_same(estimator.transform(pairs), of_first)
-        assert_same(estimator.set_params(graph=second).transform(pairs), of_second)
+        with pytest.raises(NotFittedError, match=r"graph .* changed after fit"):
+            estimator.set_params(graph=second).transform(pairs)
 
     def test_each_column_is_resolved_on_its_own_side(self, estimator):
         edges = [(7, 8), (8, 7), (8, 8), (9, 7)]

@@ -64,7 +64,8 @@ def test_equals_the_definitions_with_each_folds_edges_removed(kind, n, m, weight
     table, folds = featurizer.fit_transform(pairs), featurizer.folds(pairs)
     for fold in set(folds):
         rest = graph.copy()
-        for u, v in pairs[folds == fold].tolist():
+        links = np.array([(u, v) for u, v in graph.edges() if u != v])
+        for u, v in links[featurizer.folds(links) == fold].tolist():
             while rest.has_edge(u, v):
                 rest.remove_edge(u, v)
         assert_features(
@@ -92,21 +93,24 @@ def test_non_edges_get_networkx_values_either_way_round():
 @pytest.mark.parametrize(
     "name", [int, str, lambda node: (node, "x"), lambda node: frozenset([node])]
 )
-@pytest.mark.filterwarnings("ignore:All .* pairs are edges")
 def test_undirected_pairs_are_symmetric_and_folds_are_even(name):
     graph = nx.relabel_nodes(nx.gnm_random_graph(600, 3000, seed=0), name)
-    featurizer, pairs = LinkPairFeaturizer(graph).fit(), list(graph.edges)[:1000]
+    pairs = list(graph.edges)[:1000]
+    featurizer = LinkPairFeaturizer(graph).fit(pairs, np.arange(1000) % 2)
     np.testing.assert_array_equal(
         featurizer.transform(pairs), featurizer.transform([p[::-1] for p in pairs])
     )
     assert np.abs(np.bincount(featurizer.folds(pairs)) - 100).max() < 35
 
 
-def test_only_the_arc_itself_is_hidden():
-    featurizer = LinkPairFeaturizer(
-        nx.DiGraph([(0, 1), (1, 0)]), features=["shortest_path", "pagerank"]
-    )
-    assert_same(featurizer.fit_transform([(0, 1)]), [[2, 0.85 / 1.85]])
+@pytest.mark.parametrize(("n_mutual", "together"), [(40, True), (36, True), (20, False)])
+def test_an_arc_is_hidden_with_its_reverse_only_where_nearly_all_have_one(n_mutual, together):
+    arcs = [(i, i + 1) for i in range(40)]
+    reverses = [(v, u) for u, v in arcs[:n_mutual]]
+    featurizer = LinkPairFeaturizer(nx.DiGraph(arcs + reverses), features=["pagerank"])
+    scores = featurizer.fit_transform(arcs[:20], np.arange(20) % 2)
+    assert scores.any() != together  # on a path, only the reverse arc can join the two ends
+    assert np.array_equal(featurizer.folds(arcs[:20]), featurizer.folds(reverses[:20])) == together
 
 
 @pytest.mark.parametrize(
@@ -121,7 +125,7 @@ def test_only_the_arc_itself_is_hidden():
 )
 def test_errors_name_the_cause(options, message):
     with pytest.raises(ValueError, match=message):
-        LinkPairFeaturizer(nx.complete_graph(5), **options).fit_transform([(0, 1)])
+        LinkPairFeaturizer(nx.complete_graph(5), **options).fit_transform([(0, 1), (0, 2)], [0, 1])
 
 
 @pytest.mark.parametrize(

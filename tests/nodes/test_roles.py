@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from devtools.data import data_path
 from skgraph import Graph, GraphletDegreeVector, Nodes, ReFeX, RolX
 from skgraph.algorithms.recursion import logarithmic_bins
-from skgraph.algorithms.roles import as_shares
+from skgraph.algorithms.roles import as_levels
 from tests.kit.graphs import NETWORKX_CLASSES, random_graph, shuffled
 
 
@@ -132,7 +132,7 @@ def test_memberships_are_least_squares_whatever_the_node_order():
     graph = nx.powerlaw_cluster_graph(2600, 2, 0.6, seed=0)  # more nodes than the fit samples
     model = RolX(n_roles=4)
     rows = model.fit_transform(graph)
-    shares = as_shares(model.node_transformer_.transform(range(50)), model.feature_scales_)
+    shares = as_levels(model.node_transformer_.transform(range(50)), model.feature_ranges_)
     exact = np.array([nnls(model.components_.T, row)[0] for row in shares])
     np.testing.assert_allclose(rows[:50], exact / exact.sum(axis=1, keepdims=True), atol=1e-7)
     np.testing.assert_allclose(

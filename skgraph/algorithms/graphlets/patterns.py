@@ -22,6 +22,11 @@ from skgraph.graph.values import Array
 _ADVICE = "Count smaller graphlets"
 
 
+def _costs_of_trees(graph: RankedGraph) -> float:
+    """Of hanging trees on five-node patterns, which is most of the time in sparse graphs."""
+    return 600.0 * len(graph.degrees) + 250.0 * len(graph.full.indices)
+
+
 class Patterns:
     """Finds the cyclic patterns once. `counts` then hangs trees on them, in any number type."""
 
@@ -29,11 +34,14 @@ class Patterns:
         self.graph, self.max_size = graph, max_size
         self.found: dict[int, Array] = {}
         triangles = Triangles(graph.up, runner, _ADVICE, keep=True)
-        runner.announce(triangles.cost * (1 + triangles.longest / 128), "Counting cliques", _ADVICE)
+        cost = triangles.cost * (1 + triangles.longest / 128)
+        if max_size == 4:
+            cost += 4 * graph.lower_wedges.sum() + _costs_of_trees(graph) / 3
+        runner.announce(cost, "Counting cliques and cycles", _ADVICE)
         if max_size == 5:
             # Triangles alone tell what the rest will cost.
             costs = pair_costs(graph, count_cliques(graph, triangles, 3)[0])
-            total = costs.sum() + 10 * graph.lower_wedges.sum()
+            total = 2 * costs.sum() + 20 * graph.lower_wedges.sum() + _costs_of_trees(graph)
             runner.announce(total, "Counting graphlets of five nodes", _ADVICE)
         self.triangles, self.cliques, self.fives = count_cliques(graph, triangles, max_size)
         if max_size == 3:

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.graph.assembly import read_symmetry
+from skgraph.graph.assembly import read_symmetry, unmatched_arcs
 from skgraph.graph.sources.listing import Data, Listing, Options, batch_rows, read_listing
 from skgraph.graph.store import Store, offsets_of
-from skgraph.graph.values import Place
+from skgraph.graph.values import Place, first_true
 
 _values = methodcaller("values")
 
@@ -68,7 +68,21 @@ def read_networkx(graphs: list[Any], options: Options, place: Place) -> Store:
             rows = [[node for node, keys in row.items() for _ in keys] for row in rows]
         batch.add(list(nodes), rows, arc_dicts)
     directed = [graph.is_directed() for graph in graphs]
-    return read_listing(batch.listing(directed, node_dicts), options, place)
+    store = read_listing(batch.listing(directed, node_dicts), options, place)
+    for position, graph in enumerate(graphs):
+        if getattr(graph, "frozen", False) and not directed[position]:
+            _require_one_value_an_edge(store.cut(position, position + 1), place(position))
+    return store
+
+
+def _require_one_value_an_edge(view: Store, name: str) -> None:
+    """An undirected view of a directed graph shows each end of an edge its own arc's data."""
+    if (unmatched := unmatched_arcs(view)[0]).any():
+        raise ValueError(
+            f"{view.arc_place(lambda _: name)(first_true(unmatched))} has another weight or label "
+            "in each direction, though the graph is an undirected view. Pass the directed graph, "
+            "or a copy with one value an edge, such as G.to_undirected() makes."
+        )
 
 
 def read_dicts(graphs: list[Any], options: Options, place: Place) -> Store:

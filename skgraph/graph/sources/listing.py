@@ -9,7 +9,7 @@ import numpy as np
 from skgraph.graph.assembly import assemble
 from skgraph.graph.labels import MISSING, Categories, encode_labels
 from skgraph.graph.node_data import as_attribute_block
-from skgraph.graph.store import Columns, Store, offsets_of, run_at
+from skgraph.graph.store import EDGE_DATA, Columns, Store, offsets_of, run_at
 from skgraph.graph.values import Array, Place, as_column, as_numbers, show
 
 
@@ -21,6 +21,7 @@ class Options:
     edge_label: Hashable | None = "label"
     weight: Hashable | None = "weight"
     node_attributes: str | Sequence[Hashable] | None = None
+    edge_data: tuple[str, ...] = ()  # further numbers on edges, for networkx's own functions
 
     @property
     def attribute_keys(self) -> list[Hashable]:
@@ -82,11 +83,13 @@ def read_listing(listing: Listing, options: Options, place: Place) -> Store:
     if options.edge_label in arc_data.keys:
         labels = arc_data.column(options.edge_label)
         arcs["label"], edge_categories = encode_labels(labels, arc_place)
-    if options.weight in arc_data.keys:
-        weights = [1.0 if value is None else value for value in arc_data.column(options.weight)]
-        arcs["weight"] = as_numbers(weights, "weights", arc_place)
-        if arcs["weight"].ndim != 1:
-            raise ValueError(f"{arc_place(0)}: the weight is {weights[0]!r}, not one number.")
+    numbers = {"weight": options.weight} | {EDGE_DATA + key: key for key in options.edge_data}
+    for column, key in numbers.items():
+        if key in arc_data.keys:
+            weights = [1.0 if value is None else value for value in arc_data.column(key)]
+            arcs[column] = as_numbers(weights, "weights", arc_place)
+            if arcs[column].ndim != 1:
+                raise ValueError(f"{arc_place(0)}: the weight is {weights[0]!r}, not one number.")
     attribute_names: tuple[Any, ...] = ()
     if options.attribute_keys and offsets[-1]:
         nodes["attributes"], attribute_names = _attributes(node_data, options, node_place)

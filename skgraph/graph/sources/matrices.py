@@ -113,6 +113,14 @@ def _dense(matrix: Any, name: str) -> Array:
             f"{name} is a list of tuples, which may be edges or the rows of a matrix. Pass it to "
             "Graph.from_edges or to np.array first."
         )
+    if (
+        hasattr(matrix, "iloc")
+        and matrix.ndim == 2
+        and all(t.kind in "biuf" for t in matrix.dtypes)
+    ):
+        # numpy would hold nullable and Arrow numbers as objects.
+        is_plain = len(set(matrix.dtypes)) == 1 and isinstance(matrix.dtypes.iloc[0], np.dtype)
+        return matrix.to_numpy() if is_plain else matrix.to_numpy(np.float64, na_value=np.nan)
     try:
         return np.asarray(matrix)
     except ValueError:

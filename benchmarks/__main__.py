@@ -13,6 +13,7 @@ from benchmarks import (
     nodes,
     others,
     reading,
+    role_accuracy,
     roles,
     sampling,
     scale,
@@ -27,7 +28,17 @@ from devtools.data import NoDataError
 def main():
     words = [word.lower() for word in sys.argv[1:]]
     modules = kernels, nodes, links, embeddings, roles, motifs, triples, reading
-    modules += interfaces, first_call, searches, shapes, estimates, others, scale, sampling
+    modules += (
+        interfaces,
+        first_call,
+        searches,
+        shapes,
+        estimates,
+        role_accuracy,
+        others,
+        scale,
+        sampling,
+    )
     rows = [row for module in modules for row in module.ROWS]
     chosen = [row for row in rows if all(word in row.name.lower() for word in words)]
     if not chosen:

@@ -1,9 +1,10 @@
-"""Reading an edge list, beside pandas reading the same file into a table and no further."""
+"""From an edge file to a graph, beside NetworKit's reader, and pandas with scipy."""
 
 from functools import partial
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from benchmarks import ROOT
 from benchmarks.inputs import edge_positions, graph_named
@@ -22,33 +23,47 @@ def written(name, kind):
             ids[rng.permutation(edge_positions(graph))], columns=["source", "target"]
         )
         if kind == "weights":
-            frame["weight"] = rng.random(len(frame)).round(3)
-        frame.to_csv(path, index=False)
+            frame["weight"] = 1 + rng.random(len(frame)).round(3)
+        frame.to_csv(path, index=False, float_format="%.3f")
     return path
 
 
-def ours(name, kind):
-    return partial(lambda path: read_edgelist(path).n_nodes, written(name, kind))
+def ours(path, kind):
+    return read_edgelist(path).n_nodes
 
 
-def pandas(name, kind):
-    return partial(lambda path: len(pd.read_csv(path)), written(name, kind))
+def pandas_and_scipy(path, kind):
+    """The quickest way that we know: no repeats are merged, and no id or weight is checked."""
+    frame = pd.read_csv(path)
+    codes, ids = pd.factorize(pd.concat([frame.source, frame.target]))
+    weights = frame.weight.to_numpy() if kind == "weights" else np.ones(len(frame))
+    matrix = sparse.csr_array((weights, tuple(codes.reshape(2, -1))), shape=(len(ids),) * 2)
+    return (matrix + matrix.T).shape[0]
 
 
-def assert_whole(name, n_nodes, n_rows):
-    assert (n_nodes, n_rows) == (graph_named(name).n_nodes, graph_named(name).n_edges)
+def networkit(path, kind):
+    from networkit.graphio import EdgeListReader
+
+    header_as_comment = "s"
+    reader = EdgeListReader(",", 0, header_as_comment, continuous=kind != "text ids")
+    return reader.read(str(path)).numberOfNodes()
 
 
+def reading(reader, name, kind):
+    return partial(reader, written(name, kind), kind)
+
+
+PEERS = {"pandas and scipy": pandas_and_scipy, "NetworKit": networkit}
 ROWS = [
     Row(
         f"Reading: {kind}, {name}",
-        partial(ours, name, kind),
-        {"pandas": partial(pandas, name, kind)},
-        0.5,
-        partial(assert_whole, name),
+        partial(reading, ours, name, kind),
+        {peer: partial(reading, reader, name, kind) for peer, reader in PEERS.items()},
+        2,
     )
     for name, kind in [
         ("scale-free 100,000", "integer ids"),
-        *(("scale-free 1,000,000", kind) for kind in ("integer ids", "weights", "text ids")),
+        *(("scale-free 400,000", kind) for kind in ("integer ids", "weights", "text ids")),
+        ("scale-free 1,000,000", "integer ids"),
     ]
 ]

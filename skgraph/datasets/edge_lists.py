@@ -1,38 +1,35 @@
 """Graphs from files of edges."""
 
-import re
+import csv
+import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
-from itertools import takewhile
 from os import PathLike
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
+import pyarrow as pa
 
 from skgraph.base.parameters import check_integer, check_option
-from skgraph.datasets.column_roles import (
-    EDGE_DATA,
-    ENDS,
-    NODE_IDS,
-    check_direction,
-    edge_columns,
-    find_column,
-)
-from skgraph.datasets.text_file import Format
+from skgraph.datasets.file_formats import parse_edges, read_matrix_market
+from skgraph.datasets.text_file import Dialect
 from skgraph.datasets.text_table import TextTable
 from skgraph.graph import Graph
-from skgraph.graph.store import Store, offsets_of
-from skgraph.graph.stored import store_of
-from skgraph.graph.values import Array, as_column
+from skgraph.graph.assembly import read_symmetry
+from skgraph.graph.edge_columns import ROLES, find_column, plain
+from skgraph.graph.edge_list import read_edges
+from skgraph.graph.edge_table import EdgeTable
+from skgraph.graph.node_data import distinct_ids, with_node_data
+from skgraph.graph.store import Store
+
+_NODE_IDS = ("id", "node", "nodeid", "name")
 
 
 def read_edgelist(
-    path: str | PathLike[str],
-    directed: bool = False,
+    path: str | PathLike[str] | IO[Any],
+    directed: bool | None = None,
     *,
-    bipartite: bool = False,
+    bipartite: bool | None = None,
     source: Any = None,
     target: Any = None,
     weight: Any = None,
@@ -45,21 +42,25 @@ def read_edgelist(
     node_attributes: Sequence[Any] = (),
     separator: str | None = None,
     header: bool | None = None,
+    comments: bool | None = None,
     skip_rows: int = 0,
     decimal: str | None = None,
     date_format: str | None = None,
     encoding: str = "utf-8-sig",
 ) -> Graph:
-    """Read a text file with an edge in each row, plain or compressed as .gz or .bz2.
+    """Read a file with an edge in each row: text, plain or as .gz or .bz2, or Parquet.
 
     The separator, the header, and any title, comments and empty rows are found. What is ambiguous
-    is an error that names the line and the parameter that settles it. Ids are integers if all of
-    them are written as plain integers, and otherwise text: 007 is not 7, and NA is a name.
+    is an error that quotes the line and names the parameter that settles it. Ids are integers if
+    all of them are written as plain integers, and otherwise text: 007 is not 7, and NA is a name.
 
     Parameters
     ----------
-    path : path
-    directed, bipartite, repeats
+    path : path or open file
+    directed, bipartite : bool, optional
+        By default as the file declares, as those of KONECT, SNAP, Gephi, Neo4j and Matrix Market
+        do, and otherwise False.
+    repeats : str, default="auto"
         As for `Graph.from_edges`.
     source, target, weight, label, time : column name or position, optional
         Names match in any letter case. By default the usual names are recognised, such as "from",
@@ -75,6 +76,9 @@ def read_edgelist(
         One character. " " stands for any run of spaces and tabs.
     header : bool, optional
         Whether the edges, and the table of nodes, have one.
+    comments : bool, optional
+        Whether lines that begin with # or % are comments. By default they are if they cannot be
+        rows, and ids such as #ai are kept.
     skip_rows : int, default=0
         Lines to ignore at the top of the edge file.
     decimal : {".", ","}, optional
@@ -92,142 +96,110 @@ def read_edgelist(
     ([['007', 'NA']], [0.5])
     """
     check_option(header, "header", (None, True, False))
+    check_option(comments, "comments", (None, True, False))
     check_option(decimal, "decimal", (None, ".", ","))
     check_integer(skip_rows, "skip_rows", 0)
     if separator is not None and (not isinstance(separator, str) or len(separator) != 1):
         raise ValueError(
             f'separator must be one character, or " " for white space, not {separator!r}.'
         )
-    if bipartite and isinstance(nodes, str | PathLike):
-        raise ValueError("With bipartite=True, nodes is a pair: (source ids, target ids).")
-    form = Format(
-        separator,
-        None if header is None else bool(header),
-        skip_rows,
-        decimal,
-        date_format,
-        encoding,
-    )
-    given = {"source": source, "target": target, "weight": weight, "label": label, "time": time}
-    usual = [name for names in (*ENDS, *EDGE_DATA.values()) for name in names]
-    table = TextTable(
-        path, form, [*usual, *(key for key in given.values() if isinstance(key, str))]
-    )
-    columns = edge_columns(table, given)
-    check_direction(table, directed, label)
-    id_columns, listing, node_data = (
-        [(table, columns["source"]), (table, columns["target"])],
-        None,
-        {},
-    )
-    if isinstance(nodes, str | PathLike):
-        keys = [key for key in (node_id, node_label, *node_attributes) if isinstance(key, str)]
-        known = {
-            row[columns[end]]
-            for row in table.layout.rows
-            for end in ("source", "target")
-            if columns[end] < len(row)
-        }
-        listing = TextTable(nodes, form._replace(skip_rows=0), [*NODE_IDS, "label", *keys], known)
-        id_columns.append((listing, find_column(listing, node_id, "node_id", NODE_IDS) or 0))
-        node_data = _node_data(listing, node_label, node_attributes)
+    if isinstance(node_attributes, str):
+        raise TypeError(f"node_attributes is a list of columns. Pass [{node_attributes!r}].")
+    dialect = Dialect(separator, header, comments, decimal, date_format)
+    given = dict(zip(ROLES, (source, target, weight, label, time)))
+    given |= {"directed": directed, "bipartite": bipartite, "nodes": nodes}
+    table, declared = _edge_table(*_read(path, encoding, skip_rows), dialect, given)
+    options = given | {key: value for key, value in declared.items() if given.get(key) is None}
+    if isinstance(nodes, str | PathLike) or hasattr(nodes, "read"):
+        if options["bipartite"]:
+            raise ValueError("With bipartite=True, nodes is a pair: (source ids, target ids).")
+        listing = TextTable(*_read(nodes, encoding), dialect, getattr(table, "data", b""))
+        ids, labels, attributes = _node_table(listing, node_id, node_label, node_attributes)
+        store = with_node_data(_store(table, options, ids, repeats), labels, attributes, ids)
+        store = replace(store, attribute_names=tuple(node_attributes))
     elif node_id is not None or node_label is not None or len(node_attributes):
-        raise ValueError(
-            "node_id, node_label and node_attributes need a table: pass its path as nodes=."
-        )
-    if listing is None and nodes is not None and not bipartite:
-        nodes = as_column(nodes)
-    ids, names = _categories(
-        id_columns, "node id", isinstance(nodes, np.ndarray) and nodes.dtype == object
-    )
-    if names is not None and not bipartite:
-        _refuse_floats_beside_integers(table, columns["source"], columns["target"])
-    readers = {
-        "weight": lambda column: table.numbers(column, "weight"),
-        "label": lambda column: _labels(table, column),
-        "time": table.times,
-    }
-    edge_data = {name: read(columns[name]) for name, read in readers.items() if name in columns}
-    options = {
-        "directed": directed,
-        "bipartite": bipartite,
-        "repeats": repeats,
-        **edge_data,
-        **node_data,
-    }
+        raise ValueError("node_id, node_label and node_attributes need a table, as nodes=path.")
+    else:
+        store = _store(table, options, options["nodes"], repeats)
+    # SNAP calls its co-author networks directed, and then lists each pair both ways.
+    is_unsure = declared.get("listed_once") and directed is None
+    return Graph._of(read_symmetry(store) if is_unsure else store)
+
+
+def _read(source: Any, encoding: str, skip_rows: int = 0) -> tuple[bytes, str]:
+    """The content, which is UTF-8 with plain line ends unless it is Parquet, and its name."""
+    is_open = hasattr(source, "read")
+    name = str(getattr(source, "name", "The file")) if is_open else os.path.expanduser(source)
     try:
-        store = _store(ids, names, None if listing else nodes, options)
-    except ValueError as error:
-        tables = {"edges": table} | ({"nodes": listing} if listing else {})
-        row = rf"\b({'|'.join(tables)})\[(\d+)\]"
-        raise ValueError(re.sub(row, lambda m: tables[m[1]].place(int(m[2])), str(error))) from None
-    return Graph._of(replace(store, attribute_names=tuple(node_attributes)))
-
-
-def _store(ids: list[Array], names: Array | None, nodes: Any, options: dict[str, Any]) -> Store:
-    """`ids` are the sources, the targets, and perhaps all nodes: positions in `names`, if any."""
-    if names is not None:
-        if nodes is None:
-            with suppress(ValueError):  # the call below says it with the names
-                store = _store(ids, None, None, options)
-                return store.with_columns(
-                    store.nodes | {"id": names[store.nodes["id"]]}, store.arcs
-                )
-        ids = [names[codes] for codes in ids]
-    sources, targets, *listed = ids
-    no_columns, nodes = np.empty((len(sources), 0)), listed[0] if listed else nodes
-    return store_of(
-        Graph.from_edges(no_columns, source=sources, target=targets, nodes=nodes, **options)
-    )
-
-
-def _categories(
-    columns: list[tuple[TextTable, int]], what: str, as_text: bool = False
-) -> tuple[list[Array], Array | None]:
-    """All as integers, or all as positions in one array of texts."""
-    found = (table.integers(column, what) for table, column in ([] if as_text else columns))
-    integers: list[Any] = list(takewhile(lambda values: values is not None, found))
-    if len(integers) == len(columns):
-        return integers, None
-    with ThreadPoolExecutor() as pool:  # as pandas parses
-        cells = [(table, table.cells(column)) for table, column in columns]
-        codes, texts = zip(*pool.map(lambda at: at[0].required(at[1], what), cells))
-    recode, names = texts[0].append(list(texts[1:])).factorize()
-    starts, recode = offsets_of(list(map(len, texts))), recode.astype(np.int32)
-    return [recode[start:].take(part) for start, part in zip(starts, codes)], names.to_numpy(object)
-
-
-def _refuse_floats_beside_integers(table: TextTable, *ends: int) -> None:
-    """pandas writes a column of integers as 7.0 if it once held a missing value."""
-    rows = [row for row in table.layout.rows if len(row) > max(ends)]
-    for whole, other in ends, ends[::-1]:
-        if len(rows) > 2 and all(
-            row[whole].isdigit() and re.fullmatch(r"\d+\.0", row[other]) for row in rows
-        ):
-            raise ValueError(
-                f"{table.place(0)} has the ids {rows[0][whole]} and {rows[0][other]}: one column "
-                "is written with decimals, so its nodes would not be the other's. Save both alike."
-            )
-
-
-def _labels(table: TextTable, column: int) -> Array:
-    (values,), names = _categories([(table, column)], "label")
-    return values if names is None else names[values]
-
-
-def _node_data(table: TextTable, label: Any, attributes: Sequence[Any]) -> dict[str, Any]:
-    if isinstance(attributes, str):
-        raise TypeError(f"node_attributes is a list of columns. Pass [{attributes!r}].")
-    data: dict[str, Any] = {}
-    if (column := find_column(table, label, "node_label", ["label"])) is not None:
-        codes, values = table.distinct(table.cells(column))
-        if (values == "").any():  # unknown labels
-            data["node_labels"] = np.where(values == "", None, values)[codes]
-        else:
-            data["node_labels"] = _labels(table, column)
-    if len(attributes):
-        positions = [find_column(table, key, "node_attributes") or 0 for key in attributes]
-        data["node_attributes"] = np.column_stack(
-            [table.numbers(i, "attribute") for i in positions]
+        data = (source if is_open else pa.input_stream(name)).read()
+        if isinstance(data, str):
+            data = data.removeprefix("\ufeff").encode()
+        elif data[:4] == data[-4:] == b"PAR1":
+            return data, name
+        elif not data.isascii() or encoding != "utf-8-sig":
+            data = data.decode(encoding).encode()
+        if b"\0" in data:
+            raise UnicodeError("it holds zero bytes")
+    except UnicodeError as error:
+        raise ValueError(
+            f"{name} is not {encoding} text ({error}). Save it as CSV in UTF-8, or pass its "
+            'encoding, such as encoding="cp1252" or "utf-16".'
+        ) from None
+    except OSError as error:
+        if error.errno or not os.path.isfile(name):
+            raise
+        raise ValueError(f"{name} is a damaged or truncated archive: {error}.") from None
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if skip_rows:  # they become empty lines, which keeps the line numbers
+        data = b"\n" * min(skip_rows, len(data)) + b"".join(
+            data.split(b"\n", skip_rows)[skip_rows:]
         )
-    return data
+    return data if data.endswith(b"\n") else data + b"\n", name
+
+
+def _edge_table(
+    data: bytes, name: str, dialect: Dialect, given: dict[str, Any]
+) -> tuple[EdgeTable, dict[str, Any]]:
+    """The table, and the parameters that the file declares."""
+    if data.endswith(b"PAR1"):
+        from pyarrow import parquet  # slow to import
+
+        return EdgeTable(parquet.read_table(pa.BufferReader(data)), name), {}
+    if matrix := read_matrix_market(data, name, given["bipartite"]):
+        return matrix
+    try:
+        table = TextTable(data, name, dialect)
+        return table, parse_edges(table, given)
+    except (csv.Error, pa.ArrowInvalid) as error:  # such as a line of megabytes
+        raise ValueError(f"{name} is not a table: {error}.") from None
+
+
+def _store(table: EdgeTable, options: dict[str, Any], nodes: Any, repeats: str) -> Store:
+    directed, bipartite = options["directed"], bool(options["bipartite"])
+    if isinstance(table, TextTable) and nodes is not None:
+        nodes = nodes if hasattr(nodes, "__len__") else list(nodes)
+        sides = (side for side in (nodes if bipartite else [nodes]) if hasattr(side, "__len__"))
+        table.ids_are_text = any(isinstance(next(iter(side), 0), str) for side in sides)
+    columns = {role: options[role] for role in ROLES}
+    return read_edges(table, columns, directed, bipartite, nodes, repeats)
+
+
+def _node_table(table: TextTable, key: Any, label: Any, attributes: Sequence[Any]) -> Any:
+    """The ids, the labels and the attributes."""
+    names = (*_NODE_IDS, "label", key, label, *attributes)
+    table.find_header([[plain(name)] for name in names if isinstance(name, str)])
+    table.parse()
+    ids = table.labels(find_column(table, key, "node_id", _NODE_IDS) or 0, "node id")
+    labels = None
+    if (column := find_column(table, label, "node_label", ["label"])) is not None:
+        codes, texts, _ = table.texts(column, None)
+        known = np.array([text or None for text in texts.to_pylist()], object)
+        labels = known[codes] if None in known else table.labels(column)
+    columns = [find_column(table, name, "node_attributes") for name in attributes]
+    numbers = [table.numbers(column, "attribute") for column in columns]
+    return (
+        distinct_ids(ids, "nodes", table.place),
+        labels,
+        np.column_stack(numbers) if numbers else None,
+    )

@@ -7,11 +7,11 @@ import numpy as np
 from skgraph.graph.values import Array, Place
 
 _UNCLEAR = re.compile(r"[-+]?[1-9]\d?\d?[.,]\d{3}")
-_FIXED_SPACES = str.maketrans("", "", "\xa0\u202f")  # between thousands
+_FIXED_SPACES = str.maketrans("", "", " ")  # between thousands
 
 
 def read_numbers(
-    texts: Array, decimal: str | None, separator: str, what: str, place: Place
+    texts: list[str], decimal: str | None, separator: str, what: str, place: Place
 ) -> Array:
     decimal, numbers = decimal or _decimal_sign(texts, separator, place), np.empty(len(texts))
     thousands = "." if decimal == "," else ","
@@ -33,7 +33,7 @@ def read_numbers(
     return numbers
 
 
-def _decimal_sign(texts: Array, separator: str, place: Place) -> str:
+def _decimal_sign(texts: list[str], separator: str, place: Place) -> str:
     """The first value that can be read only one way decides."""
     signed = [(position, text) for position, text in enumerate(texts) if "," in text or "." in text]
     for _, text in signed:

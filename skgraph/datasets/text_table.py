@@ -1,200 +1,247 @@
-"""A text file as columns of ids, numbers and times, with errors that name the line."""
+"""A text file as columns of ids, numbers and times, with errors that name the line.
 
+Arrow parses every cell as text, so that 007 stays 007, and a column gets its type when it is used.
+"""
+
+import csv
+import io
 import re
-import warnings
+import unicodedata
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+from pyarrow import compute
+from pyarrow import csv as arrow_csv
 
 from skgraph.datasets.numbers import read_numbers
-from skgraph.datasets.table_layout import NUMBER, WHITESPACE
-from skgraph.datasets.text_file import SAMPLE, TextFile
-from skgraph.graph.lazy import computed_once
-from skgraph.graph.values import Array, first_true
+from skgraph.datasets.text_file import (
+    WHITESPACE,
+    Line,
+    TextFile,
+    cells_of,
+    is_value,
+)
+from skgraph.graph.edge_columns import NUMBER
+from skgraph.graph.edge_table import HEAD, EdgeTable, Ids
+from skgraph.graph.threads import side_by_side
+from skgraph.graph.times import Times, as_times
+from skgraph.graph.values import Array, Place, first_true
 
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
-_CELL_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"}
+_INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\u200b\ufeff")
+_BAD_CELLS = [
+    (r"^#(N/A|REF!|VALUE!|NAME\?|DIV/0!)$", "{0} is a spreadsheet's error"),
+    ("\n", "{0!r} runs over the end of the line, as after an open quote"),
+    ("^$", "the {1} is missing"),
+]
+# Empty rows and comments begin with one of the characters before this one, and few ids do.
+_FIRST_PLAIN = "&"
 
 
-class TextTable(TextFile):
+class TextTable(TextFile, EdgeTable):
+    """`parse` reads the rows, once the header is known."""
+
+    can_be_transposed = False
+    ids_are_text = False  # even if they look like integers
+    _line_numbers: list[int] | None = None
+
     def place(self, row: int) -> str:
-        return self._line(self._text.index[min(row, len(self._text) - 1)])
+        numbers = self._line_numbers or (number for number, _ in self.numbered_texts())
+        return f"{self.name}, line {next(islice(numbers, row, None), self.first_line)}"
 
-    def _parse(self, file: Any, **options: Any) -> Any:
-        import pandas as pd  # slow to import
-
-        if not self.layout.rows:
-            return pd.DataFrame(columns=range(self.width + 1), dtype=object)
-        separator = r"\s+" if self.layout.separator == WHITESPACE else self.layout.separator
-        return pd.read_csv(file, sep=separator, header=None, na_filter=False, **options)
-
-    @computed_once
-    def _typed(self) -> dict[int, Any]:
-        """The fast way: the columns that pandas reads as all numbers or all text, by itself.
-
-        It is taken only for a tidy table. Any other is read as text, where faults have a line.
-        """
-        from pandas.api.types import is_string_dtype
-
-        rows, body = self.layout.rows, self._after_line(self.layout.first_line - 1)
-        if not rows or any(len(row) != self.width or not all(row) for row in rows):
-            return {}
-        if self.names and len(self.names) < self.width:
-            return {}
-        head = self._data[: body.tell()]
-        # pandas reads a file on disk with several threads.
-        is_on_disk = self._is_as_on_disk and b'"' not in head
-        options: dict[str, Any] = {"skiprows": self.layout.first_line - 1} if is_on_disk else {}
-        options["skipinitialspace"] = b'"' in self._data
-        if not all(
-            _INTEGER.fullmatch(cell) or not NUMBER.fullmatch(cell) for cell in rows[0] + rows[-1]
+    def parse(self, rows_of: Callable[[Line], list[list[str]]] | None = None) -> None:
+        """`rows_of` splits the lines of a format in which a line is not just a row."""
+        body = memoryview(self.data)[self.start_of(self.first_line) :]
+        is_spaced = self.separator == WHITESPACE and b'"' not in self.data
+        if rows_of or not (
+            self._parses_cleanly(body) or (is_spaced and self._parses_cleanly(_single_spaces(body)))
         ):
-            options["float_precision"] = "round_trip"
+            self._parse(self._mended(rows_of))
+
+    def _parse(self, body: Any) -> None:
+        names = list(map(str, range(self.width)))
+        self._columns = arrow_csv.read_csv(
+            pa.BufferReader(body or b"\n"),
+            arrow_csv.ReadOptions(column_names=names),
+            arrow_csv.ParseOptions(delimiter=self.separator, newlines_in_values=b'"' in self.data),
+            arrow_csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
+            ),
+        ).columns
+        self.n_rows = len(self._columns[0])
+
+    def _parses_cleanly(self, body: Any) -> bool:
+        """False if some line may not be a plain row, so that each needs a look."""
         try:
-            with warnings.catch_warnings(action="ignore"):  # of mixed types, which are left out
-                frame = self._parse(self.path.resolve() if is_on_disk else body, **options)
-        except ValueError:
-            return {}
-        if frame.shape[1] != self.width or (
-            is_string_dtype(frame[0]) and frame[0].str.strip().eq("").any()
-        ):
-            return {}
-        is_plain = np.int64 in list(frame.dtypes) and not _has_padded_integers(self._data)
-        return {
-            position: column
-            for position, column in frame.items()
-            if is_string_dtype(column)
-            or column.dtype == np.float64
-            or (column.dtype == np.int64 and is_plain)
-        }
+            self._parse(body)
+        except pa.ArrowInvalid:
+            return False
+        is_spaced = self.separator == WHITESPACE
+        lengths = map(compute.binary_length, self._columns[: None if is_spaced else 1])
+        doubts = [compute.equal(length, 0) for length in lengths]
+        start = self.start_of(self.first_line)
+        if any(self.data.find(sign, start) >= 0 for sign in (b"#%" if is_spaced else b"#% ")):
+            doubts.append(compute.less(self._columns[0], _FIRST_PLAIN))
+        if b'"' in self.data or (is_spaced and b"\t" in self.data):
+            if self.data.count(b'"', start) % 2:
+                return False
+            stray = '^ +"|\t' if is_spaced else '^ +"'  # Arrow sees no quote after a space
+            doubts += [compute.match_substring_regex(cells, stray) for cells in self._columns]
+        return not any(map(_any, doubts))
 
-    def _typed_as(self, column: int, kinds: str) -> Any:
-        found = self._typed.get(column)
-        return found if found is not None and found.dtype.kind in kinds else None
+    def _mended(self, rows_of: Callable[[Line], list[list[str]]] | None) -> bytes:
+        """The rows with just `width` cells each, less comments and empty rows."""
+        separator, out, numbers = self.separator, io.StringIO(), []
+        writer = csv.writer(out, delimiter=separator, lineterminator="\n")
+        cell = rf'[^"\t{re.escape(separator)}]+'
+        plain = re.compile(rf"(?![\0-%]){cell}(?:{re.escape(separator)}{cell}){{{self.width - 1}}}")
+        for number, text in self.numbered_texts():
+            if not rows_of and plain.fullmatch(text):
+                out.write(text + "\n")
+                numbers.append(number)
+            elif not self.is_skipped(line := self.line(number, text)):
+                rows = rows_of(line) if rows_of else [self._padded(line)]
+                writer.writerows(rows)
+                numbers += [number] * len(rows)
+        self._line_numbers = numbers
+        return out.getvalue().encode()
 
-    @computed_once
-    def _text(self) -> Any:
-        """Without empty rows, and indexed by line. A spare column catches long rows."""
-        first, separator = self.layout.first_line, self.layout.separator.encode()
-        sample = islice(self._after_line(first - 1), SAMPLE)
-        widest = max((max(t.count(separator), len(t.split())) for t in sample), default=0)
-        try:
-            options = {"dtype": object, "skip_blank_lines": False, "skipinitialspace": True}
-            frame = self._parse(
-                self._after_line(first - 1), names=range(max(self.width, widest) + 1), **options
-            )
-        except ValueError as error:
-            cause = re.sub(
-                r"(line|row) (\d+)",
-                lambda m: f"line {int(m[2]) + first - (m[1] == 'line')}",
-                str(error),
-            )
-            raise ValueError(
-                f"{self.path} has a row that is too long, or an open quote: {cause.strip()}"
-            ) from None
-        if frame.index.dtype != np.int64:  # pandas took surplus cells for an index
-            raise ValueError(f"{self._line(first)} has an open quote.")
-        frame.index += first
-        blank = frame[np.array([not cell.strip() for cell in frame[0].to_numpy()], bool)]
-        empty = [line for line, *cells in blank.itertuples() if not "".join(cells).strip()]
-        frame = frame.drop(index=empty) if empty else frame
-        limit = len(self.names) if self.names else self.width
-        if (extra := (frame.iloc[:, limit:].to_numpy() != "").any(axis=1)).any():
-            raise ValueError(
-                f"{self._line(frame.index[first_true(extra)])} has more than the {limit} columns "
-                "of the table. Quote values that hold the separator."
-            )
-        return frame
+    def _padded(self, line: Line) -> list[str]:
+        cells = line.cells
+        if cells_of(f"{line.text}{self.separator}.", self.separator)[-1] != ".":
+            self.refuse(line, "has an open quote")
+        if self.separator == "\t" and len(cells) == 1 and all(map(is_value, cells[0].split())):
+            cells = cells[0].split()  # numbers that were typed in by hand, with spaces
+        if len(cells) > self.width or (len(cells) < self.width and self.separator == WHITESPACE):
+            advice = "Mend it, quote values that hold the separator, or pass separator="
+            self.refuse(line, f"has {len(cells)} values, for {self.width} columns. {advice}")
+        return cells + [""] * (self.width - len(cells))
 
-    def cells(self, column: int) -> Any:
-        typed = self._typed_as(column, "O")
-        return self._text[column] if typed is None else typed
+    def head(self, position: int) -> list[str]:
+        return [cell.strip() for cell in self._columns[position][:HEAD].to_pylist()]
 
-    def distinct(self, cells: Any) -> tuple[Array, Any]:
-        """Codes, and a pandas index of the distinct texts without spaces round them."""
-        codes, values = cells.factorize()
-        stripped = values.str.strip()
-        if (bad := stripped.str.contains("\n", regex=False) | stripped.isin(_CELL_ERRORS)).any():
-            code, value = first_true(bad), stripped[bad][0]
-            problem = "an open quote" if "\n" in value else f"a spreadsheet's error, {value}"
-            raise ValueError(f"{self.place(first_true(codes == code))} has {problem}.")
-        return codes, stripped
+    def distinct(self, position: int) -> list[str]:
+        return list({cell.strip() for cell in self._columns[position].unique().to_pylist()})
 
-    def required(self, cells: Any, what: str) -> tuple[Array, Any]:
-        codes, values = self.distinct(cells)
-        if (empty := values == "").any():
-            raise ValueError(f"{self.place(first_true(empty[codes]))}: the {what} is missing.")
-        return codes, values
-
-    def is_constant(self, column: int) -> bool:
-        if (numbers := self._typed_as(column, "if")) is not None:
-            return bool(numbers.min() == numbers.max())
-        return len(set(self.distinct(self.cells(column))[1])) < 2
-
-    def integers(self, column: int, what: str) -> Array | None:
-        """None unless every cell is an integer that prints back as it is written."""
-        if (numbers := self._typed_as(column, "i")) is not None:
-            return numbers.to_numpy()
-        if not all(
-            _INTEGER.fullmatch(c) for row in self.layout.rows for c in row[column : column + 1] if c
-        ):
-            return None
-        codes, values = self.required(self.cells(column), what)
-        texts = values.to_numpy(object)
-        return texts.astype(np.int64)[codes] if all(map(_INTEGER.fullmatch, texts)) else None
-
-    def numbers(self, column: int, what: str) -> Array:
-        typed = self._typed_as(column, "if")
-        has_clear_points = self.form.decimal == "." or not (
-            self.form.decimal or self.layout.separator == ";"
-        )
-        if typed is not None and has_clear_points and np.isfinite(typed).all():
-            return typed.to_numpy(np.float64)
-        codes, values = self.required(self.cells(column), what)
-        return read_numbers(
-            values.to_numpy(object),
-            self.form.decimal,
-            self.layout.separator,
-            what,
-            lambda code: self.place(first_true(codes == code)),
-        )[codes]
-
-    def times(self, column: int) -> Array:
-        """Numbers, or dates in UTC."""
-        import pandas as pd
-
-        if self.form.date_format is None:
-            if (whole := self.integers(column, "time")) is not None:
-                return whole
-            if not re.search(
-                r"\d[-/:]\d|\.\d+\.|[a-df-z]",
-                "".join(self.layout.rows[0][column : column + 1]),
-                re.I,
+    def ids(self, *columns: Any) -> Ids:
+        ids = self._categories(columns, "node id", self.ids_are_text)
+        for whole, other in (columns, columns[::-1]) if ids.names is not None else ():
+            # pandas writes a column of integers as 7.0 if it once held a missing value.
+            pairs = list(zip(self.head(whole), self.head(other)))
+            if len(pairs) > 2 and all(
+                re.fullmatch(r"\d+ \d+\.0", " ".join(pair)) for pair in pairs
             ):
-                return self.numbers(column, "time")
-        codes, values = self.required(self.cells(column), "time")
-        dates = pd.to_datetime(
-            values, format=self.form.date_format or "ISO8601", utc=True, errors="coerce"
+                raise ValueError(
+                    f"{self.place(0)} has the ids {' and '.join(pairs[0])}: one column is written "
+                    "with decimals, so its nodes would not be the other's. Save both alike."
+                )
+        return ids
+
+    def labels(self, column: Any, what: str = "label") -> Array:
+        (values,), names = self._categories([column], what)
+        return values if names is None else names[values]
+
+    def numbers(self, column: Any, what: str) -> Array:
+        decimal, separator = self.dialect.decimal, self.separator
+        if decimal == "." or not (decimal or separator == ";"):
+            with suppress(pa.ArrowInvalid):
+                cells, middle = self._columns[column], self.n_rows // 2
+                halves = cells[:middle], cells[middle:]
+                numbers = np.concatenate(side_by_side(_floats, halves, self.n_rows))
+                if np.isfinite(numbers).all():
+                    return numbers
+        codes, texts, place = self.texts(column, what)
+        return read_numbers(texts.to_pylist(), decimal, separator, what, place)[codes]
+
+    def times(self, column: Any) -> Times:
+        date_format = self.dialect.date_format
+        if not date_format and all(
+            re.fullmatch(NUMBER, cell) and cell.count(".") < 2 for cell in self.head(column)
+        ):
+            whole = _integers(self._columns[column])
+            return Times(self.numbers(column, "time") if whole is None else whole)
+        codes, texts, place = self.texts(column, "time")
+        dates, zoned = as_times(texts.to_pylist(), place, date_format)
+        return Times(dates[codes], zoned)
+
+    def texts(self, column: int, what: str | None) -> tuple[Array, Any, Place]:
+        """Codes, the texts that they stand for, and the place of each text.
+
+        With `what`, an empty cell is an error.
+        """
+        encoded = self._columns[column].dictionary_encode().combine_chunks()
+        codes, texts = encoded.indices.to_numpy(), _cleaned(encoded.dictionary)
+
+        def place(code: int) -> str:
+            return self.place(first_true(codes == code))
+
+        for pattern, problem in _BAD_CELLS[: None if what else -1]:
+            code = compute.index(compute.match_substring_regex(texts, pattern), True).as_py()
+            if code >= 0:
+                raise ValueError(
+                    f"{place(code)}: {problem.format(texts[code].as_py()[:40], what)}."
+                )
+        return codes, texts, place
+
+    def _categories(self, columns: Sequence[int], what: str, as_text: bool = False) -> Ids:
+        """All as integers, if all are written as plain integers, and otherwise all as text."""
+        integers: list[Any] = side_by_side(
+            _integers, [self._columns[at] for at in columns], self.n_rows
         )
-        if (bad := dates.isna()).any():
-            raise ValueError(
-                f"{self.place(first_true(bad[codes]))}: the time {values[bad][0]!r} is not a date "
-                f"of the form {self.form.date_format or '2024-12-31'}. Pass its form, such as "
-                'date_format="%d/%m/%Y".'
-            )
-        return dates.tz_localize(None).to_numpy()[codes]
+        if not as_text and all(column is not None for column in integers):
+            return Ids(integers)
+        codes, texts, _ = zip(*side_by_side(lambda at: self.texts(at, what), columns, self.n_rows))
+        merged = pa.concat_arrays(texts).dictionary_encode()
+        names = (
+            None if as_text else _integers(pa.chunked_array([merged.dictionary]))
+        )  # those had spaces round them
+        names = merged.dictionary.to_numpy(False) if names is None else names
+        recodes = np.split(merged.indices.to_numpy(), np.cumsum(list(map(len, texts))))
+        return Ids([recode.take(part) for recode, part in zip(recodes, codes)], names)
 
 
-def _has_padded_integers(data: bytes) -> bool:
-    """Such as 007, +7 or -0, which would not print back as they were."""
-    if b"+" in data or (b"-" in data and re.search(rb"(?<![eE])-0(?!\.)", data)):
-        return True
-    codes = np.frombuffer(data, np.uint8)
-    for start in range(0, len(codes), 2**18):
-        part = codes[start : start + 2**18 + 2]
-        if np.any((part[:-2] < ord("-")) & (part[1:-1] == ord("0")) & (part[2:] - ord("0") < 10)):
-            return True
-    return bool(re.match(rb"0\d", data)) or any(
-        sign in data and bool(re.search(re.escape(sign) + rb"0\d", data)) for sign in (b";", b"|")
-    )
+def _integers(cells: Any) -> Array | None:
+    """None unless every cell prints back as it is written, which 007, -0 and 0x1F do not."""
+    try:
+        cells[:HEAD].cast(pa.int64())  # Arrow would go through all cells before it gives up
+        integers = cells.cast(pa.int64())
+    except pa.ArrowInvalid:
+        return None
+    # Any other spelling begins with a 0 or a sign, so few cells need a closer look.
+    is_doubtful = [_first_bytes(chunk) <= ord("0") for chunk in cells.chunks if len(chunk)]
+    doubtful = cells.filter(np.concatenate([np.zeros(0, bool), *is_doubtful]))
+    is_odd = compute.invert(compute.match_substring_regex(doubtful, "^(0$|-[1-9])"))
+    return None if _any(is_odd) else integers.to_numpy()
+
+
+def _floats(cells: Any) -> Array:
+    return cells.cast(pa.float64()).to_numpy()
+
+
+def _first_bytes(texts: Any) -> Array:
+    """Of texts that are not empty. Arrow's own comparison takes five times as long."""
+    _, offsets, content = texts.buffers()
+    starts = np.frombuffer(offsets, np.int32, len(texts), 4 * texts.offset)
+    return np.frombuffer(content, np.uint8).take(starts)
+
+
+def _cleaned(texts: Any) -> Any:
+    """One spelling for what looks the same: composed accents, plain spaces, none at the ends."""
+    if _any(compute.invert(compute.string_is_ascii(texts))):
+        composed = (unicodedata.normalize("NFC", text) for text in texts.to_pylist())
+        texts = pa.array([text.translate(_INVISIBLE) for text in composed])
+    return compute.utf8_trim_whitespace(texts)
+
+
+def _any(mask: Any) -> bool:
+    return bool(compute.any(mask).as_py())
+
+
+def _single_spaces(text: memoryview) -> bytes:
+    body = bytes(text).replace(b"\t", b" ")
+    while b"  " in body:
+        body = body.replace(b"  ", b" ")
+    return body.replace(b" \n", b"\n").replace(b"\n ", b"\n").lstrip(b" ")

@@ -1,5 +1,6 @@
 """The TU Dortmund format for graph classification and regression."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -9,7 +10,7 @@ import numpy as np
 from sklearn.utils import Bunch
 
 from skgraph.base.parameters import check_option
-from skgraph.datasets.tu_files import TUFiles
+from skgraph.datasets.tu_files import OPTIONAL_PARTS, TUFiles, skip_advice
 from skgraph.graph import GraphCollection
 from skgraph.graph.assembly import assemble, repeats_previous, unmatched_arcs
 from skgraph.graph.labels import Categories, encode_labels
@@ -22,6 +23,7 @@ def read_tu(
     *,
     target: str = "auto",
     directed: bool | None = None,
+    skip: Collection[str] = (),
     return_X_y: bool = False,
 ) -> Any:
     """Read a data set in the TU format.
@@ -32,10 +34,13 @@ def read_tu(
         A zip file or a folder that holds ``NAME_A.txt`` and its companions.
     target : {"auto", "labels", "attributes"}, default="auto"
         The classes of ``NAME_graph_labels.txt``, or the regression targets of
-        ``NAME_graph_attributes.txt``. "auto" takes the classes if there are any.
+        ``NAME_graph_attributes.txt``. "auto" takes the classes if there are any. A set with neither
+        file has the target None.
     directed : bool, optional
         By default the graphs are undirected if every edge is listed in both directions. False
         also accepts edges that are listed once.
+    skip : list of str, default=()
+        Optional files not to read, by the end of their names, such as "node_labels".
     return_X_y : bool, default=False
         Return ``(graphs, target)``.
 
@@ -46,19 +51,25 @@ def read_tu(
         Each graph numbers its nodes from 0, in the order of the files.
     """
     check_option(target, "target", ("auto", "labels", "attributes"))
-    files = TUFiles(Path(path).expanduser())
-    if target == "auto":
-        regression = files.has("graph_attributes") and not files.has("graph_labels")
-        target = "attributes" if regression else "labels"
-    target_part = f"graph_{target}"
-    y = files.table(target_part)
-    _refuse_nan(files, target_part, y)
-    attributes = None
-    if files.has("graph_attributes"):
-        attributes = _companion(files, "graph_attributes", target_part, len(y)).astype(np.float64)
-    graphs = GraphCollection._of(_read_graphs(files, target_part, len(y), directed))
-    y = y.astype(np.float64) if target == "attributes" else y
-    y = y[:, 0] if y.shape[1] == 1 else y
+    skip = [skip] if isinstance(skip, str) else list(skip)
+    for part in skip:
+        check_option(part, "Each entry of skip", OPTIONAL_PARTS)
+    files = TUFiles(Path(path).expanduser(), skip)
+    parts = ["graph_labels", "graph_attributes"]
+    target_part = next(filter(files.has, parts), None) if target == "auto" else f"graph_{target}"
+    y = attributes = None
+    if target_part is None:
+        # The indicator alone says how many graphs there are, so a stray number must not count.
+        numbers = files.table("graph_indicator")
+        n_graphs = int(min(np.nanmax(numbers, initial=0), 10 * len(numbers)))
+    else:
+        y = files.table(target_part)
+        _refuse_nan(files, target_part, y)
+        if files.has("graph_attributes"):
+            attributes = _companion(files, "graph_attributes", target_part, len(y)).astype(float)
+        y = y.astype(np.float64) if target_part == "graph_attributes" else y
+        y, n_graphs = y[:, 0] if y.shape[1] == 1 else y, len(y)
+    graphs = GraphCollection._of(_read_graphs(files, target_part, n_graphs, directed))
     if return_X_y:
         return graphs, y
     return Bunch(
@@ -70,7 +81,9 @@ def read_tu(
     )
 
 
-def _read_graphs(files: TUFiles, target_part: str, n_graphs: int, directed: bool | None) -> Store:
+def _read_graphs(
+    files: TUFiles, target_part: str | None, n_graphs: int, directed: bool | None
+) -> Store:
     # Graphs with no nodes never occur in the indicator file, so the targets say how many there are.
     graph_of = _positions(files, "graph_indicator", 1, "graph", n_graphs, target_part)[:, 0]
     ends = _positions(files, "A", 2, "node", len(graph_of), "graph_indicator")
@@ -114,7 +127,7 @@ def _without_repeats(store: Store) -> Store:
 
 
 def _positions(
-    files: TUFiles, part: str, width: int, noun: str, size: int, counted_in: str
+    files: TUFiles, part: str, width: int, noun: str, size: int, counted_in: str | None
 ) -> Array:
     """A table of ids that count from 1, as positions."""
     table = files.table(part)
@@ -122,9 +135,14 @@ def _positions(
         raise ValueError(f"{files.place(part, 0)} has {table.shape[1]} values, not {width}.")
     if (bad := (table < 1) | (table > size) | (table != np.rint(table))).any():
         row, column = np.argwhere(bad)[0]
+        limit = (
+            f"{files.file_name(counted_in)} has {size} lines, for"
+            if counted_in
+            else "there can be only"
+        )
         raise ValueError(
-            f"{files.place(part, row)} names {noun} {table[row, column]}, but "
-            f"{files.file_name(counted_in)} has {size} lines, for the {noun}s 1 to {size}."
+            f"{files.place(part, row)} names {noun} {table[row, column]}, but {limit} the {noun}s "
+            f"1 to {size}."
         )
     return table.reshape(-1, width) - 1
 
@@ -145,7 +163,7 @@ def _companion(files: TUFiles, part: str, counted_in: str, size: int) -> Array:
     if len(table) != size:
         raise ValueError(
             f"{files.file_name(part)} has {len(table)} lines, but {files.file_name(counted_in)} "
-            f"has {size}. They must agree line by line."
+            f"has {size}. They must agree line by line.{skip_advice(part)}"
         )
     return table
 

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -21,13 +21,20 @@ _HEADING = re.compile(
     r"\A(?:(?:# .*|(?!.*(?:^|[,;\t])[ \"]*[-+.]?(?:\d|nan\b|inf\b)).*)\n)*", re.M | re.I
 )
 _EMPTY_CELL = re.compile(r"(^|[,;]) *[,;].*\d")
+OPTIONAL_PARTS = [
+    f"{owner}_{data}" for owner in ("graph", "node", "edge") for data in ("labels", "attributes")
+]
+
+
+def skip_advice(part: str) -> str:
+    return f" To read the set without this file, pass skip=[{part!r}]." * (part in OPTIONAL_PARTS)
 
 
 class TUFiles:
     """Finds ``NAME_part.txt`` at any depth and in any letter case."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, skipped: Collection[str] = ()) -> None:
+        self.path, self._skipped = path, skipped
         # macOS puts a ._NAME twin beside each file of a zip.
         members = {m: read for m, read in _members(path).items() if not m.name.startswith("._")}
         found = sorted(member for member in members if member.name.lower().endswith(_ADJACENCY))
@@ -47,7 +54,7 @@ class TUFiles:
         return f"{self.name}_{part}.txt"
 
     def has(self, part: str) -> bool:
-        return self.file_name(part).lower() in self._readers
+        return part not in self._skipped and self.file_name(part).lower() in self._readers
 
     def description(self) -> str:
         read = self._readers.get("readme.txt")
@@ -70,7 +77,7 @@ class TUFiles:
             if np.all(np.abs(table) < 2**53) and np.array_equal(table, np.rint(table)):
                 return table.astype(np.int64, copy=False)
             return table
-        raise self._first_bad_line(part)
+        raise ValueError(f"{self._first_bad_line(part)}{skip_advice(part)}")
 
     def place(self, part: str, row: int) -> str:
         """The file and line of a row of `table`."""
@@ -103,26 +110,28 @@ class TUFiles:
                 problem = "has an empty cell"
             else:
                 continue
-            raise ValueError(f"{self.file_name(part)}, line {number}: {line!r} {problem}.")
+            raise ValueError(
+                f"{self.file_name(part)}, line {number}: {line!r} {problem}.{skip_advice(part)}"
+            )
 
-    def _first_bad_line(self, part: str) -> ValueError:
+    def _first_bad_line(self, part: str) -> str:
         name, width = self.file_name(part), None
         for number, cells in self._lines(part):
             for cell in cells:
                 try:
                     float(cell)
                 except ValueError:
-                    return ValueError(
+                    return (
                         f"{name}, line {number}: {cell!r} is not a number. TU files hold only "
                         "numbers, below any title or header."
                     )
             width = width or len(cells)
             if len(cells) != width:
-                return ValueError(
+                return (
                     f"{name}, line {number} has {len(cells)} values, but the lines before it have "
                     f"{width}."
                 )
-        return ValueError(f"{name} is not a table of plain numbers.")
+        return f"{name} is not a table of plain numbers."
 
 
 def _members(path: Path) -> dict[PurePosixPath, Callable[[], bytes]]:

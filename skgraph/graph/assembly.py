@@ -1,11 +1,13 @@
 """From loose arcs to a Store: sorting, mirroring, and reading symmetry."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from skgraph.graph.store import Columns, Store, offsets_of
+from skgraph.graph.threads import side_by_side
 from skgraph.graph.values import Array
 
 MAX_NODES = 2**31 - 1
@@ -127,19 +129,60 @@ def _with_reverses(
     return sizes + n_reverses, merged(sources, targets), arcs
 
 
-def assemble_distinct(n_nodes: int, directed: bool, sources: Array, targets: Array) -> Store:
-    """One graph of the distinct edges, which carry no data. One sort of packed arcs does it all."""
+def assemble_distinct(
+    n_nodes: int, directed: bool, sources: Array, targets: Array, data: Columns
+) -> Store | None:
+    """One graph, by one sort of arcs that are packed with the numbers of their rows.
+
+    Edges that carry no data may repeat, and become one. None if edges with data repeat.
+    """
     check_node_count(n_nodes)
-    rows = np.empty((1 if directed else 2, len(sources)), "<i8")
-    for halves, ends in zip(rows.view("<i4"), ((targets, sources), (sources, targets))):
-        halves[0::2], halves[1::2] = ends
-    keys = rows.reshape(-1)
-    keys.sort()
-    if (repeated := repeats_previous(keys)).any():
-        keys = keys[~repeated]
-    indptr = np.searchsorted(keys, np.arange(n_nodes + 1, dtype=np.int64) << 32)
-    indices, offsets = keys.view("<i4")[0::2].astype(np.int32), np.array([0, n_nodes], np.int64)
-    return Store(offsets, np.array([directed]), indptr, indices, not np.any(sources == targets))
+    node_bits, row_bits = n_nodes.bit_length(), len(sources).bit_length() * bool(data)
+    if 2 * node_bits + row_bits > 63:
+        return None
+    is_loop = sources == targets
+    ways = [(sources, targets), (targets, sources)][: 1 if directed else 2]
+    packed = np.empty((len(ways), len(sources)), np.int64)
+
+    def pack(way: int) -> None:
+        keys = np.left_shift(ways[way][0], node_bits, out=packed[way], dtype=np.int64)
+        keys |= ways[way][1]
+        if data:
+            keys <<= row_bits
+            keys |= np.arange(len(keys), dtype=np.min_scalar_type(len(keys)))
+
+    def unpack(keys: Array) -> tuple[Array, Array, Columns] | None:
+        keys.sort()
+        rows = keys & (2**row_bits - 1) if data else keys[:0]
+        keys >>= row_bits
+        if (repeated := repeats_previous(keys)).any():
+            if data and np.any(repeated & ~repeats_previous(rows)):  # a loop is its own reverse
+                return None
+            keys, rows = keys[~repeated], rows[~repeated[: len(rows)]]
+        indices = np.bitwise_and(keys, 2**node_bits - 1, dtype=np.int32, casting="unsafe")
+        keys >>= node_bits
+        starts = np.flatnonzero(~repeats_previous(keys))
+        degrees = np.zeros(n_nodes, np.int64)
+        degrees[keys[starts]] = np.diff(starts, append=len(keys))
+        return degrees, indices, {name: column.take(rows) for name, column in data.items()}
+
+    side_by_side(pack, range(len(ways)), len(sources))
+    parts: list[Any] = side_by_side(unpack, _halves(packed.reshape(-1), row_bits), len(sources))
+    if None in parts:
+        return None
+    degrees, indices, columns = zip(*parts)
+    arcs = {name: np.concatenate([part[name] for part in columns]) for name in data}
+    structure = offsets_of(sum(degrees)), np.concatenate(indices), not is_loop.any()
+    return Store(np.array([0, n_nodes], np.int64), np.array([directed]), *structure, arcs=arcs)
+
+
+def _halves(keys: Array, row_bits: int) -> list[Array]:
+    """The lower and the upper keys, to be sorted side by side. Equal arcs stay together."""
+    if (middle := len(keys) // 2) > 1000:
+        keys.partition(middle)
+        if keys[:middle].max() >> row_bits < keys[middle] >> row_bits:
+            return [keys[:middle], keys[middle:]]
+    return [keys]
 
 
 def unmatched_arcs(store: Store, tolerance: float = 0.0) -> tuple[Array, Array]:

@@ -28,6 +28,7 @@ ENDS = [
     *((word + a, word + b) for word in ("node", "id", "gene", "protein") for a, b in ("12", "ab")),
     ("u", "v"),
 ]
+ROLES = "source", "target", "weight", "label", "time"
 _SURE_WEIGHTS = ("weight", "weights")  # the other names must also hold numbers
 EDGE_DATA = {
     "weight": (*_SURE_WEIGHTS, "count", "freq", "frequency", "value", "score", "combinedscore"),
@@ -155,7 +156,8 @@ def _can_fill(table: EdgeTable, column: int, role: str, name: str) -> bool:
 
 def _require_clear_ends(table: EdgeTable, left: list[int], n_ends: int, unweighted: bool) -> None:
     """Ends without names are the first columns that are left, if the others say nothing."""
-    could_be_transposed = table.names is None and table.n_rows == 2 and len(left) > 2
+    is_wide = table.names is None and table.n_rows == 2 and len(left) > 2
+    could_be_transposed = is_wide and table.can_be_transposed
     is_clear = len(left) >= n_ends and not could_be_transposed
     for column in left[n_ends:]:
         says_nothing = _is_direction(table, column) or (
@@ -202,8 +204,10 @@ def _callers_level() -> int:
 
 
 def declared_direction(table: EdgeTable) -> bool | None:
-    """What Gephi's column "Type" says, if there is one."""
+    """What Gephi's column "Type" says, if there is one. Neo4j's edges all have a direction."""
     for column, name in enumerate(table.names or []):
+        if ":start_id" in str(name).casefold():
+            return True
         if plain(name) == "type" and _is_direction(table, column):
             kinds = set(map(plain, table.distinct(column)))
             if len(kinds) > 1:

@@ -26,7 +26,6 @@ from skgraph.graph.values import (
 def read_edges(
     table: EdgeTable,
     given: dict[str, Any],
-    *,
     directed: bool | None,
     bipartite: bool,
     nodes: Any,
@@ -60,9 +59,10 @@ def read_edges(
         table.ids(columns["source"], columns["target"]), nodes, table.place
     )
     ids = node_data["id"]
-    if not data and repeats in ("auto", "merge"):
-        store = assemble_distinct(len(ids), directed, sources, targets)
-    else:
+    store = None
+    if repeats in ("auto", "merge") and data.keys() <= {"weight"}:
+        store = assemble_distinct(len(ids), directed, sources, targets, data)
+    if store is None:
         sources, targets, data = resolve_repeats(
             sources, targets, data, ids, directed, repeats, table.place
         )

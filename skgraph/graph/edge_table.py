@@ -40,6 +40,7 @@ class EdgeTable:
     names: list[Any] | None
     width: int
     n_rows: int
+    can_be_transposed = True  # as PyTorch Geometric's edge_index is
 
     def __init__(self, edges: Any, name: str = "edges", row: str = "(source, target)") -> None:
         self.name, self.names = name, column_names(edges)

@@ -34,9 +34,9 @@ def as_ids(values: Any, place: Place) -> Array:
     return ids
 
 
-def distinct_ids(values: Any, name: str) -> Array:
+def distinct_ids(values: Any, name: str, place: Place | None = None) -> Array:
     """A private copy of ids that must all differ."""
-    place = f"{name}[{{}}]".format
+    place = place or f"{name}[{{}}]".format
     ids = as_ids(values, place)
     codes, distinct = factorize(ids, "node id", place)
     if len(distinct) < len(ids):

@@ -52,7 +52,7 @@ class NodeFeatureTransformer(NodeTransformer):
     damping : float, default=0.85
         PageRank's probability of following an edge.
     katz_beta : float or "auto", default="auto"
-        Katz's attenuation, networkx's alpha. "auto" is 0.1, or 0.9 / λ if that is smaller.
+        Katz's attenuation, networkx's alpha. "auto" is 0.1, or 0.9 / λ if λ is above 9 or tiny.
     graphlet_size : {3, 4, 5}, default=4
         "graphlets" has 4, 15 or 73 columns.
     per_relation : bool, default=False

@@ -130,3 +130,20 @@ def test_damaged_zips(tmp_path):
     )
     with pytest.raises(ValueError, match=r"damaged zip file: TOY//TOY_A\.txt"):
         read_tu(path)
+
+
+def test_a_set_without_targets(tmp_path):
+    folder = write_folder(tmp_path)
+    whole = read_tu(folder)
+    next(folder.glob("*graph_labels.txt")).unlink()
+    bare = read_tu(folder)
+    assert bare.target is None
+    assert list(bare.graphs) == list(whole.graphs)[: len(bare.graphs)]
+    assert bare.graphs.offsets[-1] == whole.graphs.offsets[-1]
+
+
+def test_a_file_that_cannot_be_used_can_be_skipped(tmp_path):
+    folder = write_folder(tmp_path, node_labels="0, 1\n0, 1, 5, 2\n")
+    with pytest.raises(ValueError, match=r"line 2 has 4 values.*skip=\['node_labels'\]"):
+        read_tu(folder)
+    assert read_tu(folder, skip=["node_labels"]).graphs[0].node_labels is None

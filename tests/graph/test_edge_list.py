@@ -117,3 +117,18 @@ def test_tables_that_would_be_misread():
         Graph.from_edges([("a", "b", 3), ("a", "b", 4)], source=0, target=1, repeats="sum")
     with pytest.raises(ValueError, match="edges or the rows of a matrix"):
         Graph([(0, 1), (1, 2)])
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_table_that_is_sorted_in_halves_equals_scipy(directed, weighted):
+    rng = np.random.default_rng(0)
+    rows = rng.integers(900, size=(150_000, 2))
+    if weighted:
+        rows = rng.permutation(np.unique(np.sort(rows), axis=0))
+    weights = rng.random(len(rows)) if weighted else None
+    graph = Graph.from_edges(rows, nodes=range(900), weight=weights, directed=directed)
+    expected = np.zeros((900, 900))
+    for ends in (rows.T, rows.T[::-1])[: 2 - directed]:
+        expected[tuple(ends)] = weights if weighted else 1
+    assert graph == Graph(expected)

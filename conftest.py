@@ -8,9 +8,9 @@ os.environ["MPLBACKEND"] = "agg"
 @pytest.fixture(autouse=True)
 def shelf(monkeypatch):
     """With no room, so that a test which compares two clones compares two computations."""
-    from skgraph.base.shelf import Shelf
+    from skgraph._base.shelf import Shelf
 
-    monkeypatch.setattr("skgraph.base.reuse.SHELF", shelf := Shelf(0))
+    monkeypatch.setattr("skgraph._base.reuse.SHELF", shelf := Shelf(0))
     return shelf
 
 

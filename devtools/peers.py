@@ -52,7 +52,7 @@ def in_our_motif_order(counts, size, directed):
     """From the order of igraph's isomorphism classes."""
     import igraph
 
-    from skgraph.algorithms.motifs.catalog import motifs
+    from skgraph._algorithms.motifs.catalog import motifs
 
     shapes = (igraph.Graph(motif.edges, directed=directed) for motif in motifs(size, directed))
     return [counts[shape.isoclass()] for shape in shapes]

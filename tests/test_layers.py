@@ -8,25 +8,52 @@ import pytest
 PACKAGE = Path(__file__).parent.parent / "skgraph"
 LAYERS = [
     ["graph"],
-    ["algorithms"],
-    ["base"],
+    ["_algorithms.core"],
+    ["_algorithms.linalg", "_algorithms.paths", "_algorithms.embedding"],
+    ["_algorithms.kernels", "_algorithms.pairs"],
+    ["_algorithms.graphlets"],
+    ["_algorithms.motifs", "_algorithms.roles"],
+    ["_base"],
     ["datasets", "metrics", "model_selection"],
     ["embedding", "kernels", "links", "motifs", "nodes", "relational"],
     ["plotting"],
 ]
-LEVEL = {folder: level for level, folders in enumerate(LAYERS) for folder in folders}
+LEVEL = {room: level for level, rooms in enumerate(LAYERS) for room in rooms}
+
+
+def imports():
+    """Each module of a subpackage, with each module that it imports."""
+    for file in PACKAGE.glob("*/**/*.py"):
+        own = ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts)
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                yield own, node.module
+            elif isinstance(node, ast.Import):
+                yield from (
+                    (own, f"{alias.name}.") for alias in node.names if alias.name != "skgraph"
+                )
+
+
+def room_of(module):
+    return next((room for room in LEVEL if f"{module}.".startswith(f"skgraph.{room}.")), module)
 
 
 def test_imports_point_down():
-    upward = []
-    for file in PACKAGE.glob("*/**/*.py"):
-        own = file.relative_to(PACKAGE).parts[0]
-        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.split(".")[0] == "skgraph":
-                other = [*node.module.split("."), "the top level"][1]
-                if other != own and LEVEL.get(other, len(LAYERS)) >= LEVEL[own]:
-                    upward.append(f"{file.name} imports {node.module}")
+    pairs = {(room_of(own), room_of(other)) for own, other in imports() if "skgraph" in other}
+    upward = [(a, b) for a, b in pairs if a != b and LEVEL.get(b, len(LAYERS)) >= LEVEL[a]]
+    assert len(pairs) > 30
     assert upward == []
+
+
+def test_storage_knows_nothing_of_conversion():
+    users = {own for own, other in imports() if other.startswith("skgraph.graph.convert")}
+    assert users
+    assert not [own for own in users if own.startswith("skgraph.graph.storage")]
+
+
+def test_numba_stands_in_core_alone():
+    users = {room_of(own) for own, other in imports() if other.startswith(("numba", "llvmlite"))}
+    assert users == {"_algorithms.core"}
 
 
 @pytest.mark.program

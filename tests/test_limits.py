@@ -10,12 +10,14 @@ from scipy import sparse
 from scipy.sparse.linalg import eigs
 
 import skgraph as sg
-from skgraph.algorithms import pair_walks, path_counts, perron
-from skgraph.algorithms.candidates import PairSpace
-from skgraph.algorithms.products import Matrix
-from skgraph.algorithms.resolvent import _relaxed
-from skgraph.algorithms.walk_sums import katz, pagerank
-from skgraph.algorithms.work import Runner
+from skgraph._algorithms.core.runner import Runner
+from skgraph._algorithms.kernels import shortest_path
+from skgraph._algorithms.linalg import perron
+from skgraph._algorithms.linalg.matrix import Matrix
+from skgraph._algorithms.linalg.resolvent import _relaxed
+from skgraph._algorithms.linalg.series import katz, pagerank
+from skgraph._algorithms.pairs import katz as pair_katz
+from skgraph._algorithms.pairs.candidates import PairSpace
 from skgraph.model_selection import sample_pairs
 from skgraph.nodes import measures
 from tests.kit.chance import assert_frequencies
@@ -43,7 +45,7 @@ ROTATION = sparse.csr_array(np.roll(np.eye(3), 1, axis=1))
         lambda: pagerank(Matrix.of(ROTATION * np.nan, False, Runner()), np.ones(3), 0.85),
         lambda: katz(Matrix.of(ROTATION, True, Runner()), 1.0),
         lambda: _relaxed(ROTATION * -1.0, 1.0, np.array([1.0, 0, 0])),
-        lambda: pair_walks._solve(
+        lambda: pair_katz._solve(
             ROTATION.indptr,
             ROTATION.indices,
             ROTATION.data,
@@ -77,20 +79,22 @@ def test_the_estimate_for_recommending_counts_the_solves():
 
 def test_recommending_is_not_refused_by_a_limit_that_was_lifted(monkeypatch):
     limits = set()
-    monkeypatch.setattr(Runner, "announce", lambda runner, *_: limits.add(runner.max_hours))
+    monkeypatch.setattr(
+        Runner, "refuse_if_too_slow", lambda runner, *_: limits.add(runner.max_hours)
+    )
     sg.recommend_links(nx.path_graph(9), "katz", max_hours=None)
     assert limits == {None}
 
 
 def test_a_label_for_each_node_is_refused_before_any_search(monkeypatch):
-    monkeypatch.setattr(path_counts, "_count_hops", lambda *_: pytest.fail("It searched."))
+    monkeypatch.setattr(shortest_path, "_count_hops", lambda *_: pytest.fail("It searched."))
     graph = sg.Graph(nx.to_scipy_sparse_array(nx.cycle_graph(4000)), node_labels=range(4000))
     with pytest.raises(MemoryError, match=r"X\[1\] has over 10,000,000.*fewer labels"):
         sg.ShortestPathKernel().fit([sg.subgraph(graph, range(5)), graph])
 
 
 def test_too_many_distances_are_refused(monkeypatch):
-    monkeypatch.setattr(path_counts, "MAX_FEATURES", 200_000)
+    monkeypatch.setattr(shortest_path, "MAX_FEATURES", 200_000)
     weights = np.random.default_rng(0).random(999)
     graph = sg.Graph.from_edges(nx.path_graph(1000).edges, weight=weights)
     with pytest.raises(MemoryError, match="round the weights"):

@@ -34,12 +34,12 @@ def test_a_changed_helper_is_compiled_anew(tmp_path):
     shutil.copytree(package, tmp_path / "skgraph", ignore=shutil.ignore_patterns("__pycache__"))
     code = "import skgraph; print(skgraph.WLKernel(normalize=False).fit_transform([{0: []}])[0, 0])"
     run = partial(python, code, tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
-    helpers = tmp_path / "skgraph" / "algorithms"
+    helpers = tmp_path / "skgraph" / "_algorithms" / "kernels"
     # The helper moves to a file of its own, so that the loop's file stays as it is below.
     loops = (helpers / "bags.py").read_text("utf-8").replace("node], 1.0)", "node], worth())")
     (helpers / "bags.py").write_text(loops + "\nfrom .worth import worth\n", "utf-8")
     for worth in 1, 10:
-        helper = f"from .compiled import helper\nworth = helper(lambda: {worth}.0)\n"
+        helper = f"from ..core.jit import helper\nworth = helper(lambda: {worth}.0)\n"
         (helpers / "worth.py").write_text(helper)
         assert float(run()) == 4 * worth**2
 
@@ -154,5 +154,5 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
 
 @pytest.mark.program
 def test_threads_follow_the_cores_that_joblib_may_use():
-    code = "from skgraph.algorithms.work import N_CORES; print(N_CORES)"
+    code = "from skgraph._algorithms.core.runner import N_CORES; print(N_CORES)"
     assert python(code, LOKY_MAX_CPU_COUNT="1").strip() == "1"

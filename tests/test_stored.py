@@ -11,7 +11,7 @@ import pytest
 from sklearn.base import clone
 
 import skgraph as sg
-from skgraph.graph.store import FORMAT
+from skgraph.graph.storage.store import FORMAT
 from tests.kit.contract import dense
 
 FOLDER = Path(__file__).parent / "stored"
@@ -79,7 +79,7 @@ def test_models_of_format_1_keep_the_defaults_that_have_changed_since():
 
 def test_a_newer_format_is_refused(monkeypatch):
     stored = pickle.dumps(sample_graph())
-    monkeypatch.setattr("skgraph.graph.store.FORMAT", 0)
+    monkeypatch.setattr("skgraph.graph.storage.store.FORMAT", 0)
     with pytest.raises(ValueError, match="Upgrade skgraph"):
         pickle.loads(stored)
 

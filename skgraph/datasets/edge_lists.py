@@ -10,17 +10,17 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 
-from skgraph.base.parameters import check_integer, check_option
+from skgraph._base.parameters import check_integer, check_option
 from skgraph.datasets.file_formats import parse_edges, read_matrix_market
 from skgraph.datasets.text_file import Dialect
 from skgraph.datasets.text_table import TextTable
 from skgraph.graph import Graph
-from skgraph.graph.assembly import read_symmetry
-from skgraph.graph.edge_columns import ROLES, find_column, plain
-from skgraph.graph.edge_list import read_edges
-from skgraph.graph.edge_table import EdgeTable
-from skgraph.graph.node_data import distinct_ids, with_node_data
-from skgraph.graph.store import Store
+from skgraph.graph.convert.edge_columns import ROLES, find_column, plain
+from skgraph.graph.convert.edge_list import read_edges
+from skgraph.graph.convert.edge_table import EdgeTable
+from skgraph.graph.convert.node_data import distinct_ids, with_node_data
+from skgraph.graph.storage.assembly import read_symmetry
+from skgraph.graph.storage.store import Store
 
 _NODE_IDS = ("id", "node", "nodeid", "name")
 

@@ -11,11 +11,11 @@ import numpy as np
 import pyarrow as pa
 import scipy
 
-from skgraph.base.limits import require_memory
+from skgraph._base.limits import require_memory
 from skgraph.datasets.text_file import WHITESPACE, Line, cells_of, is_value
 from skgraph.datasets.text_table import TextTable
-from skgraph.graph.edge_columns import EDGE_DATA, ENDS, ROLES, plain
-from skgraph.graph.edge_table import HEAD, EdgeTable
+from skgraph.graph.convert.edge_columns import EDGE_DATA, ENDS, ROLES, plain
+from skgraph.graph.convert.edge_table import HEAD, EdgeTable
 
 # A pattern in a comment on top, without its sign, and what it declares.
 _DECLARATIONS: list[tuple[str, dict[str, bool]]] = [

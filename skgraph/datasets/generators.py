@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.base.parameters import check_integer, check_real, seed_from
+from skgraph._base.parameters import check_integer, check_real, seed_from
 from skgraph.graph import GraphCollection
-from skgraph.graph.assembly import assemble
-from skgraph.graph.labels import Categories
-from skgraph.graph.store import offsets_of
-from skgraph.graph.values import Array
+from skgraph.graph.storage.assembly import assemble
+from skgraph.graph.storage.labels import Categories
+from skgraph.graph.storage.offsets import offsets_of
+from skgraph.graph.storage.values import Array
 
 _CHAIN = 5  # nodes in the planted chain
 

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from skgraph.graph.values import Array, Place
+from skgraph.graph.storage.values import Array, Place
 
 _UNCLEAR = re.compile(r"[-+]?[1-9]\d?\d?[.,]\d{3}")
 _FIXED_SPACES = str.maketrans("", "", " ")  # between thousands

@@ -9,15 +9,15 @@ from sklearn import get_config
 from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
-from skgraph.base.estimator import GraphEstimator
-from skgraph.base.parameters import check_flag
-from skgraph.base.reuse import reused_rows
+from skgraph._base.estimator import GraphEstimator
+from skgraph._base.parameters import check_flag
+from skgraph._base.reuse import reused_rows
 from skgraph.graph import GraphCollection
 from skgraph.graph.collection import single_column
-from skgraph.graph.concatenation import concatenate
-from skgraph.graph.labels import Categories
-from skgraph.graph.stored import store_of
-from skgraph.graph.values import Array, object_array, show
+from skgraph.graph.storage.concatenation import concatenate
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.labels import Categories
+from skgraph.graph.storage.values import Array, object_array, show
 
 # RDKit's logs are switched off for the whole process, so threads must take turns to restore them.
 _LOG_LOCK = threading.Lock()

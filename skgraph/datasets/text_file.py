@@ -12,8 +12,8 @@ from collections.abc import Collection, Iterator
 from itertools import islice, takewhile, zip_longest
 from typing import NamedTuple, NoReturn
 
-from skgraph.graph.edge_columns import NUMBER, plain
-from skgraph.graph.edge_table import HEAD
+from skgraph.graph.convert.edge_columns import NUMBER, plain
+from skgraph.graph.convert.edge_table import HEAD
 
 WHITESPACE = " "
 _VALUE = re.compile(NUMBER.pattern + r"|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b.*")  # or a date

@@ -25,11 +25,11 @@ from skgraph.datasets.text_file import (
     cells_of,
     is_value,
 )
-from skgraph.graph.edge_columns import NUMBER
-from skgraph.graph.edge_table import HEAD, EdgeTable, Ids
-from skgraph.graph.threads import side_by_side
-from skgraph.graph.times import Times, as_times
-from skgraph.graph.values import Array, Place, first_true
+from skgraph.graph.convert.edge_columns import NUMBER
+from skgraph.graph.convert.edge_table import HEAD, EdgeTable, Ids
+from skgraph.graph.convert.times import Times, as_times
+from skgraph.graph.storage.threads import side_by_side
+from skgraph.graph.storage.values import Array, Place, first_true
 
 _INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\u200b\ufeff")
 _BAD_CELLS = [

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Bunch
 
-from skgraph.base.parameters import check_option
+from skgraph._base.parameters import check_option
 from skgraph.datasets.tu_files import OPTIONAL_PARTS, TUFiles, skip_advice
 from skgraph.graph import GraphCollection
-from skgraph.graph.assembly import assemble, repeats_previous, unmatched_arcs
-from skgraph.graph.labels import Categories, encode_labels
-from skgraph.graph.store import Columns, Store, offsets_of
-from skgraph.graph.values import Array, as_column, first_true
+from skgraph.graph.storage.assembly import assemble, repeats_previous, unmatched_arcs
+from skgraph.graph.storage.labels import Categories, encode_labels
+from skgraph.graph.storage.offsets import offsets_of
+from skgraph.graph.storage.store import Columns, Store
+from skgraph.graph.storage.values import Array, as_column, first_true
 
 
 def read_tu(

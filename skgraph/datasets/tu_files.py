@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from skgraph.graph.values import Array
+from skgraph.graph.storage.values import Array
 
 _ADJACENCY = "_a.txt"
 _SEPARATORS = str.maketrans(',;\t"', "    ")

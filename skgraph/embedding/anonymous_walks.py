@@ -4,19 +4,19 @@ from typing import Any, Self
 
 import numpy as np
 
-from skgraph.algorithms import anonymous_walks
-from skgraph.algorithms.content import graph_seeds
-from skgraph.algorithms.walker import Walker
-from skgraph.algorithms.work import balanced_ranges
-from skgraph.base.graph_input import as_store
-from skgraph.base.graph_rows import SamplingTransformer
-from skgraph.base.limits import allocate_matrix
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_integer, check_positive, seed_from
+from skgraph._algorithms.core.ranges import balanced_ranges
+from skgraph._algorithms.core.sample_hashes import graph_seeds
+from skgraph._algorithms.embedding import anonymous_walks
+from skgraph._algorithms.embedding.walker import Walker
+from skgraph._base.graph_input import as_store
+from skgraph._base.graph_rows import SamplingTransformer
+from skgraph._base.limits import allocate_matrix
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_integer, check_positive, seed_from
 from skgraph.graph import GraphCollection
-from skgraph.graph.requirements import checked_weights
-from skgraph.graph.store import Store, position_in_x
-from skgraph.graph.values import Array, object_array
+from skgraph.graph.storage.store import Store, position_in_x
+from skgraph.graph.storage.values import Array, object_array
+from skgraph.graph.validation import checked_weights
 
 
 class AnonymousWalkEmbedding(SamplingTransformer):
@@ -106,7 +106,9 @@ class AnonymousWalkEmbedding(SamplingTransformer):
         limit = float(anonymous_walks.LISTED_PER_SAMPLE * n_samples)
         seeds = graph_seeds(store, self.seed_)
         costs = 1.5 * length * np.minimum(n_walks, limit)
-        runner.announce(costs.sum(), f"Walking {store.n_graphs:,} graphs", "Raise epsilon")
+        runner.refuse_if_too_slow(
+            costs.sum(), f"Walking {store.n_graphs:,} graphs", "Raise epsilon"
+        )
 
         def fill(start: int, stop: int) -> None:
             graphs = store.offsets[start : stop + 1], n_walks[start:stop] <= limit

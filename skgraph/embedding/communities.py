@@ -7,14 +7,14 @@ from sklearn.base import ClusterMixin
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
-from skgraph.algorithms.blas import blas_threads
-from skgraph.algorithms.spectra import cluster_spectra
-from skgraph.base.caching import cached
-from skgraph.base.graph_bound import GraphBound
-from skgraph.base.node_embedding import other_graph_error
-from skgraph.base.node_input import known_nodes
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_integer, check_real, seed_from
+from skgraph._algorithms.core.blas import blas_threads
+from skgraph._algorithms.linalg.laplacian import cluster_spectra
+from skgraph._base.caching import cached
+from skgraph._base.graph_bound import GraphBound
+from skgraph._base.node_embedding import other_graph_error
+from skgraph._base.node_input import known_nodes
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_integer, check_real, seed_from
 from skgraph.embedding.components import large_components
 from skgraph.embedding.laplacians import (
     checked_min_size,
@@ -22,8 +22,8 @@ from skgraph.embedding.laplacians import (
     undirected_adjacency,
 )
 from skgraph.graph import Graph
-from skgraph.graph.lookup import UNKNOWN
-from skgraph.graph.values import Array, factorize
+from skgraph.graph.storage.lookup import UNKNOWN
+from skgraph.graph.storage.values import Array, factorize
 from skgraph.graph.views import Nodes
 
 NO_CLUSTER = -1

@@ -6,9 +6,9 @@ from scipy.sparse.csgraph import connected_components
 
 from skgraph.graph import Graph
 from skgraph.graph.facts import component_labels
-from skgraph.graph.store import offsets_of
-from skgraph.graph.stored import store_of
-from skgraph.graph.values import Array
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.offsets import offsets_of
+from skgraph.graph.storage.values import Array
 
 _SMALL = 1 / 8  # of the largest component
 _FEW_SERVED = 0.2  # of the nodes that have an edge

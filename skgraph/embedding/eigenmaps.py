@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from skgraph.algorithms.spectra import KINDS, eigenmap
-from skgraph.base.caching import cached
-from skgraph.base.node_embedding import NodeEmbedding, at_unit_scale
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_flag, check_integer, check_option
+from skgraph._algorithms.linalg.laplacian import KINDS, eigenmap
+from skgraph._base.caching import cached
+from skgraph._base.node_embedding import NodeEmbedding, at_unit_scale
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_flag, check_integer, check_option
 from skgraph.embedding.components import large_components
 from skgraph.embedding.laplacians import (
     checked_min_size,
@@ -14,7 +14,7 @@ from skgraph.embedding.laplacians import (
     undirected_adjacency,
 )
 from skgraph.graph import Graph
-from skgraph.graph.values import Array
+from skgraph.graph.storage.values import Array
 
 
 class LaplacianEmbedding(NodeEmbedding):

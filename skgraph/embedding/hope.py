@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 from scipy.sparse.linalg import aslinearoperator
 
-from skgraph.algorithms.eigenpairs import is_dense_job
-from skgraph.algorithms.truncated_svd import factors, katz_subspace, leading_subspace
-from skgraph.base.caching import cached
-from skgraph.base.node_embedding import NodeEmbedding, at_unit_scale
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_flag, check_integer, check_option, check_real
+from skgraph._algorithms.linalg.eigenpairs import is_dense_job
+from skgraph._algorithms.linalg.svd import factors, katz_subspace, leading_subspace
+from skgraph._base.caching import cached
+from skgraph._base.node_embedding import NodeEmbedding, at_unit_scale
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_flag, check_integer, check_option, check_real
 from skgraph.embedding.components import require_most_components_served
 from skgraph.embedding.laplacians import require_room_for_eigenvectors
 from skgraph.embedding.similarities import SIMILARITIES, Ingredients
 from skgraph.graph import Graph
-from skgraph.graph.values import Array
+from skgraph.graph.storage.values import Array
 
 
 class HOPE(NodeEmbedding):

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from skgraph.algorithms.scaling import inverse, scaled
-from skgraph.algorithms.spectra import KINDS
-from skgraph.algorithms.subspace import block_width
-from skgraph.base.limits import require_memory
-from skgraph.base.parameters import check_integer, check_option
+from skgraph._algorithms.core.scaling import inverse, scaled
+from skgraph._algorithms.linalg.chebyshev import block_width
+from skgraph._algorithms.linalg.laplacian import KINDS
+from skgraph._base.limits import require_memory
+from skgraph._base.parameters import check_integer, check_option
 from skgraph.graph import Graph, as_graph
-from skgraph.graph.requirements import checked_adjacency
+from skgraph.graph.validation import checked_adjacency
 
 
 def undirected_adjacency(graph: Graph) -> sparse.csr_array:

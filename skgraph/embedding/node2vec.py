@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from skgraph.base.node_embedding import NodeEmbedding
+from skgraph._base.node_embedding import NodeEmbedding
 from skgraph.embedding.training import trained_vectors
 from skgraph.graph import Graph
-from skgraph.graph.values import Array
+from skgraph.graph.storage.values import Array
 
 
 class Node2Vec(NodeEmbedding):

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from skgraph.base.graph_bound import ViewTransformer
+from skgraph._base.graph_bound import ViewTransformer
 from skgraph.graph import Graph, GraphCollection
-from skgraph.graph.lookup import UNKNOWN
-from skgraph.graph.store import offsets_of, run_at
-from skgraph.graph.stored import index_of
-from skgraph.graph.values import Array, as_column, first_true, show
+from skgraph.graph.storage.holder import index_of
+from skgraph.graph.storage.lookup import UNKNOWN
+from skgraph.graph.storage.offsets import offsets_of, run_at
+from skgraph.graph.storage.values import Array, as_column, first_true, show
 from skgraph.graph.views import Nodes, is_graph
 
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.pooling import pool
-from skgraph.algorithms.work import balanced_ranges
-from skgraph.base.parameters import checked_poolings
-from skgraph.base.wrapped import WrapsNodeTransformer
+from skgraph._algorithms.core.ranges import balanced_ranges
+from skgraph._algorithms.kernels.pooling import pool
+from skgraph._base.parameters import checked_poolings
+from skgraph._base.wrapped import WrapsNodeTransformer
 from skgraph.embedding.node_sets import NodeSets, SetTransformer
 from skgraph.graph import Graph
-from skgraph.graph.values import Array, object_array
+from skgraph.graph.storage.values import Array, object_array
 
 
 class PooledEmbedding(WrapsNodeTransformer, SetTransformer):

@@ -8,20 +8,20 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
-from skgraph.algorithms.perron import spectral_radius
-from skgraph.algorithms.products import Matrix
-from skgraph.algorithms.resolvent import resolvent
-from skgraph.algorithms.scaling import inverse, ratio, scaled
-from skgraph.algorithms.truncated_svd import Operator, has_sparse_square
-from skgraph.algorithms.work import Runner
-from skgraph.base.parameters import katz_constants
+from skgraph._algorithms.core.runner import Runner
+from skgraph._algorithms.core.scaling import inverse, ratio, scaled
+from skgraph._algorithms.linalg.matrix import Matrix
+from skgraph._algorithms.linalg.perron import spectral_radius
+from skgraph._algorithms.linalg.resolvent import resolvent
+from skgraph._algorithms.linalg.svd import Operator, has_sparse_square
+from skgraph._base.katz import katz_constants
 from skgraph.graph import Graph
 from skgraph.graph.facts import links
-from skgraph.graph.lazy import computed_once
-from skgraph.graph.requirements import checked_adjacency
-from skgraph.graph.stored import store_of
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.lazy import computed_once
+from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import undirected_simple
-from skgraph.graph.values import Array
+from skgraph.graph.validation import checked_adjacency
 
 
 @dataclass

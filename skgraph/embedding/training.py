@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from skgraph.algorithms.skipgram import Settings, SkipGram, block_count
-from skgraph.base.caching import cached
-from skgraph.base.limits import require_memory
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_flag, check_integer, check_positive, seed_from
+from skgraph._algorithms.embedding.skipgram import Settings, SkipGram, block_count
+from skgraph._base.caching import cached
+from skgraph._base.limits import require_memory
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_flag, check_integer, check_positive, seed_from
 from skgraph.embedding.walks import check_walk_parameters, walker_of
 from skgraph.graph import Graph
-from skgraph.graph.values import Array
+from skgraph.graph.storage.values import Array
 
 
 def settings_of(estimator: Any) -> Settings:
@@ -33,7 +33,9 @@ def trained_vectors(estimator: Any, graph: Graph) -> tuple[Array, Array, Array]:
     def compute() -> tuple[Array, Array, Array]:
         job = f"Embedding {graph.n_nodes:,} nodes"
         require_memory(8 * graph.n_nodes * settings.n_components, job, "Lower n_components.")
-        runner.announce(settings.cost(graph.n_nodes), job, "Lower n_walks, or raise n_jobs")
+        runner.refuse_if_too_slow(
+            settings.cost(graph.n_nodes), job, "Lower n_walks, or raise n_jobs"
+        )
         inputs, outputs, losses = SkipGram(
             walker_of(graph, directed), settings, seed, runner
         ).train()

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.content import run_hashes
-from skgraph.algorithms.virtual_nodes import virtual_vectors
-from skgraph.base.node_embedding import other_graph_error
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import seed_from
-from skgraph.base.reuse import reused_rows
+from skgraph._algorithms.core.sample_hashes import run_hashes
+from skgraph._algorithms.embedding.virtual_nodes import virtual_vectors
+from skgraph._base.node_embedding import other_graph_error
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import seed_from
+from skgraph._base.reuse import reused_rows
 from skgraph.embedding.node_sets import NodeSets, SetTransformer
 from skgraph.embedding.training import settings_of, trained_vectors
 from skgraph.embedding.walks import walker_of
 from skgraph.graph import Graph
-from skgraph.graph.store import offsets_of, ranges
-from skgraph.graph.values import Array, object_array
+from skgraph.graph.storage.offsets import offsets_of, ranges
+from skgraph.graph.storage.values import Array, object_array
 
 
 class VirtualNodeEmbedding(SetTransformer):

@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.walker import Walker
-from skgraph.algorithms.work import BATCH_COST, even_ranges
-from skgraph.base.limits import require_memory
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_integer, check_positive, seed_from
+from skgraph._algorithms.core.ranges import BATCH_COST, even_ranges
+from skgraph._algorithms.embedding.walker import Walker
+from skgraph._base.limits import require_memory
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_integer, check_positive, seed_from
 from skgraph.embedding.laplacians import undirected_adjacency
 from skgraph.graph import Graph, as_graph
-from skgraph.graph.requirements import checked_adjacency
-from skgraph.graph.stored import index_of
-from skgraph.graph.values import Array
+from skgraph.graph.storage.holder import index_of
+from skgraph.graph.storage.values import Array
+from skgraph.graph.validation import checked_adjacency
 
 
 def walker_of(graph: Graph, directed: bool = True) -> Walker:

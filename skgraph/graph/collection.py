@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.graph.concatenation import without_padding
-from skgraph.graph.convert import apply_options, read_graphs, reader_of
+from skgraph.graph.convert.dispatch import apply_options, read_graphs, reader_of
+from skgraph.graph.convert.listing import Options
 from skgraph.graph.graph import Graph, carried_data, counted
-from skgraph.graph.sources.listing import Options
-from skgraph.graph.stored import Stored, store_of
-from skgraph.graph.values import Array, column_at, column_names, object_array
+from skgraph.graph.storage.concatenation import without_padding
+from skgraph.graph.storage.holder import Stored, store_of
+from skgraph.graph.storage.values import Array, column_at, column_names, object_array
 
 KERNEL_GOES_FIRST = (
     "Put a graph kernel such as WLKernel first in the pipeline. A wrapper that wants numbers, such "

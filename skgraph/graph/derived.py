@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from skgraph.graph.assembly import assemble
-from skgraph.graph.convert import as_graph
+from skgraph.graph.convert.dispatch import as_graph
 from skgraph.graph.facts import connected_components, distances_from, links
 from skgraph.graph.graph import Graph
-from skgraph.graph.store import Store
-from skgraph.graph.stored import index_of, store_of
+from skgraph.graph.storage.assembly import assemble
+from skgraph.graph.storage.holder import index_of, store_of
+from skgraph.graph.storage.store import Store
+from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import undirected_simple
-from skgraph.graph.values import Array
 
 _MAX_PROJECTED_PATHS = 2 * 10**9
 

@@ -6,12 +6,12 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from skgraph.graph.convert import as_graph
+from skgraph.graph.convert.dispatch import as_graph
 from skgraph.graph.graph import Graph
-from skgraph.graph.store import Store
-from skgraph.graph.stored import index_of, store_of
+from skgraph.graph.storage.holder import index_of, store_of
+from skgraph.graph.storage.store import Store
+from skgraph.graph.storage.values import Array, factorize
 from skgraph.graph.structure import degrees, simplified
-from skgraph.graph.values import Array, factorize
 
 
 def links(store: Store) -> sparse.csr_array:

@@ -5,17 +5,18 @@ from typing import Any, NoReturn, Self
 
 import numpy as np
 
-from skgraph.graph import export
-from skgraph.graph.edge_list import read_edges
-from skgraph.graph.edge_table import EdgeTable
-from skgraph.graph.labels import MISSING, Categories
-from skgraph.graph.lazy import computed_once
-from skgraph.graph.node_data import distinct_ids, with_node_data
-from skgraph.graph.sources.matrices import read_matrices
-from skgraph.graph.store import Store, frozen
-from skgraph.graph.stored import Stored
-from skgraph.graph.structure import edge_mask
-from skgraph.graph.values import Array
+from skgraph.graph.convert import export
+from skgraph.graph.convert.edge_list import read_edges
+from skgraph.graph.convert.edge_table import EdgeTable
+from skgraph.graph.convert.matrices import read_matrices
+from skgraph.graph.convert.node_data import distinct_ids, with_node_data
+from skgraph.graph.storage.holder import Stored
+from skgraph.graph.storage.labels import MISSING, Categories
+from skgraph.graph.storage.lazy import computed_once
+from skgraph.graph.storage.sides import sides_of
+from skgraph.graph.storage.store import Store, frozen
+from skgraph.graph.storage.values import Array
+from skgraph.graph.structure import edge_mask, has_parallel_edges
 
 
 class Graph(Stored):
@@ -148,7 +149,7 @@ class Graph(Stored):
     @property
     def multigraph(self) -> bool:
         """Whether some pair of nodes has several edges."""
-        return export.has_parallel_edges(self._store)
+        return has_parallel_edges(self._store)
 
     @property
     def bipartite(self) -> bool:
@@ -158,7 +159,7 @@ class Graph(Stored):
     @property
     def sides(self) -> Array | None:
         """Each node's side in a bipartite graph, 0 or 1."""
-        return export.sides_of(self._store)
+        return sides_of(self._store)
 
     @computed_once
     def node_ids(self) -> Array:

@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from skgraph.graph.store import Store
-from skgraph.graph.values import Array
+from skgraph.graph.storage.store import Store
+from skgraph.graph.storage.values import Array
 
 Normalization = Callable[[Store], Array]
 

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
-from skgraph.graph.assembly import assemble, repeats_previous
-from skgraph.graph.store import Store, ranges
-from skgraph.graph.values import Array
+from skgraph.graph.storage.assembly import assemble, repeats_previous
+from skgraph.graph.storage.offsets import ranges
+from skgraph.graph.storage.store import Store, frozen
+from skgraph.graph.storage.values import Array
 
 # The share of arcs that may lack their reverse in a reciprocal graph. Where direction means
 # something, more do: 29% in the e-mail network email-Eu-core.
@@ -115,3 +117,18 @@ def is_reciprocal(store: Store) -> bool:
     n_arcs = len(simplified(store.with_columns({}, {})).indices)
     n_one_way = len(undirected_simple(store).indices) - n_arcs
     return n_arcs > 0 and n_one_way <= _MOST_ONE_WAY * n_arcs
+
+
+def adjacency_arrays(store: Store) -> tuple[Array, Array, Array]:
+    """Read-only CSR data, indices and indptr, with the weights of parallel edges added."""
+    index = np.int32 if len(store.indices) < 2**31 else np.int64
+    data = store.weights()
+    parts = data, store.targets().astype(index, copy=False), store.indptr.astype(index)
+    matrix = sparse.csr_array(parts, shape=(store.n_nodes,) * 2, copy=not store.simple)
+    if not store.simple:
+        matrix.sum_duplicates()
+    return frozen(matrix.data), frozen(matrix.indices), frozen(matrix.indptr)
+
+
+def has_parallel_edges(store: Store) -> bool:
+    return not store.simple and bool(repeats_previous(store.sources(), store.targets()).any())

@@ -7,13 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from skgraph.graph.collection import one_axis
-from skgraph.graph.convert import as_graph, reader_of
-from skgraph.graph.edge_table import EdgeTable
-from skgraph.graph.export import ids_with_sides
+from skgraph.graph.convert.dispatch import as_graph, reader_of
+from skgraph.graph.convert.edge_table import EdgeTable
 from skgraph.graph.graph import Graph, counted
-from skgraph.graph.lookup import as_id_column
-from skgraph.graph.stored import index_of, store_of
-from skgraph.graph.values import Array, as_column, first_true, show
+from skgraph.graph.storage.holder import index_of, store_of
+from skgraph.graph.storage.lookup import as_id_column
+from skgraph.graph.storage.sides import ids_with_sides
+from skgraph.graph.storage.values import Array, as_column, first_true, show
 
 # Bare ids would be looked up in whichever graph the estimator was fitted on.
 _NO_ARRAY = (

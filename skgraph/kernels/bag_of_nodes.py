@@ -8,19 +8,19 @@ from typing import Any, Self
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from skgraph.algorithms.pooling import bin_edges, pool, pool_indicators
-from skgraph.algorithms.work import balanced_ranges
-from skgraph.base.graph_input import GraphTransformer, as_store
-from skgraph.base.node_embedding import NodeEmbedding
-from skgraph.base.node_transformer import NodeTransformer
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_integer, check_option, checked_poolings
-from skgraph.base.reuse import clone_part
-from skgraph.base.wrapped import column_names, dense_floats
+from skgraph._algorithms.core.ranges import balanced_ranges
+from skgraph._algorithms.kernels.pooling import bin_edges, pool, pool_indicators
+from skgraph._base.graph_input import GraphTransformer, as_store
+from skgraph._base.node_embedding import NodeEmbedding
+from skgraph._base.node_transformer import NodeTransformer
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_integer, check_option, checked_poolings
+from skgraph._base.reuse import clone_part
+from skgraph._base.wrapped import column_names, dense_floats
 from skgraph.graph import Graph, GraphCollection
-from skgraph.graph.store import Store, position_in_x
+from skgraph.graph.storage.store import Store, position_in_x
+from skgraph.graph.storage.values import Array, first_true, object_array
 from skgraph.graph.structure import degrees
-from skgraph.graph.values import Array, first_true, object_array
 
 
 class BagOfNodes(GraphTransformer):

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from skgraph.algorithms.bags import Bags, tally
-from skgraph.algorithms.color_refinement import wl_colors
-from skgraph.base.graph_input import initial_colors
-from skgraph.base.kernel import BagKernel
-from skgraph.base.parameters import check_integer, check_option
-from skgraph.graph.store import Store
+from skgraph._algorithms.kernels.bags import Bags, tally
+from skgraph._algorithms.kernels.color_refinement import wl_colors
+from skgraph._base.kernel import BagKernel
+from skgraph._base.labels import initial_colors
+from skgraph._base.parameters import check_integer, check_option
+from skgraph.graph.storage.store import Store
+from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import simplified
-from skgraph.graph.values import Array
 
 
 class ColorKernel(BagKernel):

@@ -10,7 +10,7 @@ from sklearn.utils import Bunch
 from sklearn.utils.validation import check_is_fitted
 
 from skgraph.graph import GraphCollection
-from skgraph.graph.values import Array
+from skgraph.graph.storage.values import Array
 
 
 def node_contributions(model: Any, graph: Any) -> Bunch:

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from skgraph.algorithms.bags import Bags
-from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.graphlets.census import graphlet_counts, shapes, shapes_of_size
-from skgraph.algorithms.graphlets.labelled import KINDS, LABEL_BITS, decode, labelled_bags
-from skgraph.algorithms.label_groups import group_by_label
-from skgraph.algorithms.work import Runner
-from skgraph.base.graph_input import number_labels
-from skgraph.base.kernel import BagKernel
-from skgraph.base.limits import require_memory
-from skgraph.base.parameters import check_flag, check_option
-from skgraph.graph.store import Store
+from skgraph._algorithms.core.csr import Csr
+from skgraph._algorithms.core.runner import Runner
+from skgraph._algorithms.graphlets.census import graphlet_counts, shapes, shapes_of_size
+from skgraph._algorithms.graphlets.labelled import KINDS, LABEL_BITS, decode, labelled_bags
+from skgraph._algorithms.kernels.bags import Bags
+from skgraph._algorithms.kernels.label_groups import group_by_label
+from skgraph._base.kernel import BagKernel
+from skgraph._base.labels import number_labels
+from skgraph._base.limits import require_memory
+from skgraph._base.parameters import check_flag, check_option
+from skgraph.graph.storage.store import Store
+from skgraph.graph.storage.values import Array, object_array
 from skgraph.graph.structure import undirected_simple
-from skgraph.graph.values import Array, object_array
 
 
 class GraphletKernel(BagKernel):

@@ -10,13 +10,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import _safe_indexing  # documented as public, despite its name
 from sklearn.utils.validation import check_is_fitted
 
-from skgraph.base.estimator import GraphEstimator
-from skgraph.base.graph_input import GraphTransformer, as_collection
-from skgraph.base.kernel import BagKernel
-from skgraph.base.parameters import check_option, check_real
-from skgraph.base.reuse import clone_part
-from skgraph.base.wrapped import end_step
-from skgraph.graph.values import Array, object_array
+from skgraph._base.estimator import GraphEstimator
+from skgraph._base.graph_input import GraphTransformer, as_collection
+from skgraph._base.kernel import BagKernel
+from skgraph._base.parameters import check_option, check_real
+from skgraph._base.reuse import clone_part
+from skgraph._base.wrapped import end_step
+from skgraph.graph.storage.values import Array, object_array
 from skgraph.kernels.numeric import NumericKernel
 
 

@@ -8,7 +8,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from skgraph.graph.values import Array
+from skgraph.graph.storage.values import Array
 
 
 class NumericKernel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from skgraph.algorithms.bags import Bags, spelled_in_ones
-from skgraph.graph.store import Store
+from skgraph._algorithms.kernels.bags import Bags, spelled_in_ones
+from skgraph.graph.storage.store import Store
 from skgraph.kernels.colors import ColorKernel, count_colors
 
 

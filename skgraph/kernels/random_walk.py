@@ -7,18 +7,22 @@ from typing import Any
 
 from scipy import sparse
 
-from skgraph.algorithms.bags import Bags
-from skgraph.algorithms.gram import normalize_in_place
-from skgraph.algorithms.walk_counts import TooManySequencesError, walks_by_labels, walks_by_length
-from skgraph.base.graph_input import initial_colors
-from skgraph.base.kernel import BagKernel
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_integer, check_real
+from skgraph._algorithms.kernels.bags import Bags
+from skgraph._algorithms.kernels.gram import normalize_in_place
+from skgraph._algorithms.kernels.random_walk import (
+    TooManySequencesError,
+    walks_by_labels,
+    walks_by_length,
+)
+from skgraph._base.kernel import BagKernel
+from skgraph._base.labels import initial_colors
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_integer, check_real
 from skgraph.graph import GraphCollection
-from skgraph.graph.requirements import checked_weights
-from skgraph.graph.store import Store, position_in_x
-from skgraph.graph.stored import store_of
-from skgraph.graph.values import Array, first_true
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.store import Store, position_in_x
+from skgraph.graph.storage.values import Array, first_true
+from skgraph.graph.validation import checked_weights
 from skgraph.kernels.walk_pairs import WalkPairs, check_convergence
 
 # Label sequences are counted if there are few for each node, or else not too many in all.

@@ -6,23 +6,23 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.bags import Bags
-from skgraph.algorithms.path_counts import (
+from skgraph._algorithms.core.runner import Trial
+from skgraph._algorithms.kernels.bags import Bags
+from skgraph._algorithms.kernels.shortest_path import (
     MAX_FEATURES,
     search_first_sources,
     shortest_path_bags,
     too_many_features,
 )
-from skgraph.algorithms.work import Trial
-from skgraph.base.graph_input import initial_colors
-from skgraph.base.kernel import BagKernel
-from skgraph.base.limits import require_memory
-from skgraph.base.parameters import check_option
+from skgraph._base.kernel import BagKernel
+from skgraph._base.labels import initial_colors
+from skgraph._base.limits import require_memory
+from skgraph._base.parameters import check_option
 from skgraph.graph.facts import component_labels
-from skgraph.graph.requirements import DISTANCES, checked_lengths
-from skgraph.graph.store import Store, position_in_x
+from skgraph.graph.storage.store import Store, position_in_x
+from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import shortest_arcs, simplified
-from skgraph.graph.values import Array
+from skgraph.graph.validation import DISTANCES, checked_lengths
 
 _BYTES_A_FEATURE = 60
 _COSTLY_GRAPH = 5e8  # nanoseconds. Collections of smaller graphs follow the formula.

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from skgraph.algorithms.product_walks import (
+from skgraph._algorithms.core.ranges import balanced_ranges, even_ranges
+from skgraph._algorithms.core.runner import PerThread, Runner
+from skgraph._algorithms.kernels.product_graph import (
     INFINITE,
     factors_of,
     own_product_sizes,
@@ -11,12 +13,12 @@ from skgraph.algorithms.product_walks import (
     walk_sums,
     workspace_for,
 )
-from skgraph.algorithms.walk_counts import growth_bound, step_matrix
-from skgraph.algorithms.work import PerThread, Runner, balanced_ranges, even_ranges
-from skgraph.base.graph_input import number_labels
-from skgraph.base.limits import require_memory
-from skgraph.graph.store import Store, run_at
-from skgraph.graph.values import Array
+from skgraph._algorithms.kernels.random_walk import growth_bound, step_matrix
+from skgraph._base.labels import number_labels
+from skgraph._base.limits import require_memory
+from skgraph.graph.storage.offsets import run_at
+from skgraph.graph.storage.store import Store
+from skgraph.graph.storage.values import Array
 
 # Closer to the bound than this, the series needs too many terms and keeps too few digits.
 _MARGIN = 0.999
@@ -43,7 +45,9 @@ class WalkPairs:
         advice = 'Pass initial_labels="uniform" or fewer n_steps, or use WLKernel'
         what = f"The product of X[{sizes.argmax() if len(sizes) else 0}] with itself"
         require_memory(24 * sizes.max(initial=0), what, advice + ".")
-        self.runner.announce(self.costs.sum(), "Comparing labelled walks pair by pair", advice)
+        self.runner.refuse_if_too_slow(
+            self.costs.sum(), "Comparing labelled walks pair by pair", advice
+        )
         sums, diagonal = np.empty(len(sizes)), np.arange(len(sizes)).repeat(2).reshape(-1, 2)
 
         def fill(start: int, stop: int) -> None:

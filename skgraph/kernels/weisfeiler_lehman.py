@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Bunch
 
-from skgraph.algorithms.bags import tally
-from skgraph.base.graph_input import as_store
-from skgraph.base.kernel import allocate_gram, count_matrix
-from skgraph.base.parameters import check_integer
+from skgraph._algorithms.kernels.bags import tally
+from skgraph._base.graph_input import as_store
+from skgraph._base.kernel import allocate_gram, count_matrix
+from skgraph._base.parameters import check_integer
 from skgraph.kernels.colors import ColorKernel, node_colors
 
 

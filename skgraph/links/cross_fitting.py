@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.hashing import mix_array
-from skgraph.algorithms.pair_groups import deal_pairs, find_arcs, group_pairs
-from skgraph.algorithms.work import Runner
+from skgraph._algorithms.core.csr import Csr
+from skgraph._algorithms.core.hashing import mix_array
+from skgraph._algorithms.core.runner import Runner
+from skgraph._algorithms.pairs.batches import deal_pairs, find_arcs, group_pairs
 from skgraph.graph.normalization import Normalization, normalized
-from skgraph.graph.store import Store
-from skgraph.graph.stored import store_of
-from skgraph.graph.values import Array, as_column, factorize
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.store import Store
+from skgraph.graph.storage.values import Array, as_column, factorize
 from skgraph.graph.views import Pairs
 
 NO_FOLD = -1  # of a pair that gets its textbook row, and of an arc that is never hidden

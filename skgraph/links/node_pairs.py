@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.work import Runner
-from skgraph.base.pair_transformer import PairTransformer
-from skgraph.base.parameters import check_option
-from skgraph.base.wrapped import WrapsNodeTransformer
+from skgraph._algorithms.core.runner import Runner
+from skgraph._base.pair_transformer import PairTransformer
+from skgraph._base.parameters import check_option
+from skgraph._base.wrapped import WrapsNodeTransformer
 from skgraph.graph import Graph
-from skgraph.graph.stored import links_go_both_ways
-from skgraph.graph.values import Array, first_true, object_array
+from skgraph.graph.storage.holder import links_go_both_ways
+from skgraph.graph.storage.values import Array, first_true, object_array
 from skgraph.graph.views import Pairs
 from skgraph.links.cross_fitting import edges_among
 

@@ -8,22 +8,24 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from skgraph.algorithms.candidates import among
-from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.perron import spectral_radius
-from skgraph.algorithms.products import Matrix
-from skgraph.algorithms.work import Runner, Trial, even_ranges
-from skgraph.base.pair_transformer import PairTransformer
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_flag, check_integer, check_real, katz_constants
-from skgraph.base.relations import layer_names, layers, relations_of
-from skgraph.base.reuse import reused_rows, settings
+from skgraph._algorithms.core.csr import Csr
+from skgraph._algorithms.core.ranges import even_ranges
+from skgraph._algorithms.core.runner import Runner, Trial
+from skgraph._algorithms.linalg.matrix import Matrix
+from skgraph._algorithms.linalg.perron import spectral_radius
+from skgraph._algorithms.pairs.candidates import among
+from skgraph._base.katz import katz_constants
+from skgraph._base.pair_transformer import PairTransformer
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_flag, check_integer, check_real
+from skgraph._base.relations import layer_names, layers, relations_of
+from skgraph._base.reuse import reused_rows, settings
 from skgraph.graph import Graph
 from skgraph.graph.normalization import normalization_of
-from skgraph.graph.requirements import checked_weights
-from skgraph.graph.store import Store, the_graph
-from skgraph.graph.stored import index_of, links_go_both_ways, store_of
-from skgraph.graph.values import Array, object_array
+from skgraph.graph.storage.holder import index_of, links_go_both_ways, store_of
+from skgraph.graph.storage.store import Store, the_graph
+from skgraph.graph.storage.values import Array, object_array
+from skgraph.graph.validation import checked_weights
 from skgraph.graph.views import Pairs
 from skgraph.links.cross_fitting import (
     NO_FOLD,
@@ -251,7 +253,7 @@ class LinkPairFeaturizer(PairTransformer):
 
         some = np.unique(np.linspace(0, len(u) - 1, _TRIAL_PAIRS).astype(int))
         n_tried = min(len(np.unique(end[some])) for end in (u, v))
-        runner.announce(
+        runner.refuse_if_too_slow(
             len(self.relations_ or [None]) * cost,
             f"Searching the whole graph for {len(pairs):,} pairs",
             "Leave out shortest_path, katz, lhn and pagerank",
@@ -268,7 +270,7 @@ class LinkPairFeaturizer(PairTransformer):
         if len(folds) >= 2 * runner.n_workers and cost + 5e3 * len(store.indices) < _BRIEF_COST:
             runner.fill(partial(score, Runner()), even_ranges(len(folds), len(folds)), "folds")
         else:
-            for fold in runner.counting(range(len(folds)), len(folds), "folds"):
+            for fold in runner.progress(range(len(folds)), len(folds), "folds"):
                 score(runner, fold)
 
     def _fit_to(self, graph: Graph) -> None:

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Bunch
 
-from skgraph.algorithms.candidates import BLOCK, PairSpace, among
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_flag, check_integer, check_option
+from skgraph._algorithms.pairs.candidates import BLOCK, PairSpace, among
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_flag, check_integer, check_option
 from skgraph.graph import Graph, as_graph
 from skgraph.graph.facts import links
-from skgraph.graph.stored import index_of, links_go_both_ways, store_of
+from skgraph.graph.storage.holder import index_of, links_go_both_ways, store_of
+from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import undirected_simple
-from skgraph.graph.values import Array
 from skgraph.graph.views import Pairs
 from skgraph.links.pair_features import LinkPairFeaturizer
 from skgraph.links.scores import OVERLAPS, cost_per_source
@@ -101,14 +101,14 @@ def recommend_links(
     runner = EstimatorRunner(
         SimpleNamespace(n_jobs=n_jobs, verbose=verbose, max_hours=max_hours), "recommend_links"
     )
-    runner.announce(
+    runner.refuse_if_too_slow(
         _cost(scorer, graph, sizes),
         f"Scoring up to {sizes.sum():,.0f} candidates",
         'Pass candidates="near" or some nodes=',
     )
     is_start = np.isin(everyone, starts)
     best = [(everyone[:0], everyone[:0], np.empty(0))]
-    for numbers in runner.counting(blocks, int(sizes.sum() // BLOCK) + 1, "candidates"):
+    for numbers in runner.progress(blocks, int(sizes.sum() // BLOCK) + 1, "candidates"):
         u, v = space.pairs(numbers[~among(numbers, taken)])
         if drops_twins:
             u, v = (end[~is_start[v] | (u < v)] for end in (u, v))

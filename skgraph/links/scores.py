@@ -6,19 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from skgraph.algorithms.bfs import WIDTH
-from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.lanes import LANES
-from skgraph.algorithms.overlap import shared_neighbors
-from skgraph.algorithms.pair_distances import distance_batch_cost, pair_distances
-from skgraph.algorithms.pair_walks import walk_batch_cost, walk_sums_between
-from skgraph.algorithms.scaling import inverse, ratio
-from skgraph.algorithms.walk_sums import walk_sum
-from skgraph.algorithms.work import Runner
-from skgraph.graph.lazy import computed_once
-from skgraph.graph.store import Store
+from skgraph._algorithms.core.csr import Csr
+from skgraph._algorithms.core.runner import Runner
+from skgraph._algorithms.core.scaling import inverse, ratio
+from skgraph._algorithms.core.simd import LANES
+from skgraph._algorithms.linalg.series import walk_sum
+from skgraph._algorithms.pairs.distances import distance_batch_cost, pair_distances
+from skgraph._algorithms.pairs.katz import walk_batch_cost, walk_sums_between
+from skgraph._algorithms.pairs.overlap import shared_neighbors
+from skgraph._algorithms.paths.bfs import WIDTH
+from skgraph.graph.storage.lazy import computed_once
+from skgraph.graph.storage.store import Store
+from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import row_sums, simplified, undirected_simple
-from skgraph.graph.values import Array
 
 
 @dataclass

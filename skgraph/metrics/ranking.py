@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_consistent_length, column_or_1d
 
-from skgraph.base.parameters import check_integer
-from skgraph.graph.values import Array, as_column, factorize, first_true
+from skgraph._base.parameters import check_integer
+from skgraph.graph.storage.values import Array, as_column, factorize, first_true
 
 
 def hits_at_n(y_true: Any, y_score: Any) -> int:

@@ -7,14 +7,14 @@ from scipy import sparse
 from scipy.sparse.csgraph import minimum_spanning_tree
 from sklearn.utils import Bunch
 
-from skgraph.algorithms.candidates import PairSpace
+from skgraph._algorithms.pairs.candidates import PairSpace
 from skgraph.graph import Graph, as_graph
 from skgraph.graph.facts import component_labels
 from skgraph.graph.normalization import normalization_of, normalized
-from skgraph.graph.store import Store
-from skgraph.graph.stored import links_go_both_ways, store_of
+from skgraph.graph.storage.holder import links_go_both_ways, store_of
+from skgraph.graph.storage.store import Store
+from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import undirected_simple, without_pairs
-from skgraph.graph.values import Array
 from skgraph.model_selection.sampling import PairSampler, edge_numbers, share_of
 
 

@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.candidates import BLOCK, PairSpace, among
-from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.pair_groups import find_arcs
-from skgraph.algorithms.short_paths import ShortPaths
-from skgraph.algorithms.work import Runner
-from skgraph.base.parameters import check_option, check_real, seed_from
+from skgraph._algorithms.core.csr import Csr
+from skgraph._algorithms.core.runner import Runner
+from skgraph._algorithms.pairs.batches import find_arcs
+from skgraph._algorithms.pairs.candidates import BLOCK, PairSpace, among
+from skgraph._algorithms.pairs.short_paths import ShortPaths
+from skgraph._base.parameters import check_option, check_real, seed_from
 from skgraph.graph import Graph
-from skgraph.graph.store import Store
-from skgraph.graph.stored import store_of
-from skgraph.graph.values import Array, factorize
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.store import Store
+from skgraph.graph.storage.values import Array, factorize
 from skgraph.graph.views import Pairs
 
 _COST_OF_A_DRAW = 10  # in paths that could be listed in the same time

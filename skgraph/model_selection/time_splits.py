@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Bunch
 
-from skgraph.algorithms.candidates import PairSpace, among
+from skgraph._algorithms.pairs.candidates import PairSpace, among
 from skgraph.graph import Graph, as_graph
-from skgraph.graph.assembly import repeats_previous
+from skgraph.graph.convert.times import as_times
 from skgraph.graph.derived import induced
-from skgraph.graph.store import Store
-from skgraph.graph.stored import store_of
+from skgraph.graph.storage.assembly import repeats_previous
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.store import Store
+from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import degrees, edge_mask
-from skgraph.graph.times import as_times
-from skgraph.graph.values import Array
 from skgraph.model_selection.edge_splits import as_split
 from skgraph.model_selection.sampling import PairSampler, edge_numbers, share_of
 

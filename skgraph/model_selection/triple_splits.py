@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import BaseCrossValidator
 
-from skgraph.base.parameters import check_integer, seed_from
-from skgraph.graph.triples import number_triples, triple_columns
-from skgraph.graph.values import Array
+from skgraph._base.parameters import check_integer, seed_from
+from skgraph.graph.convert.triples import number_triples, triple_columns
+from skgraph.graph.storage.values import Array
 from skgraph.model_selection.sampling import share_of
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.motifs.skeleton import MUTUAL, Skeleton
-from skgraph.base.parameters import check_option
-from skgraph.graph.store import Store, frozen
+from skgraph._algorithms.core.csr import Csr
+from skgraph._algorithms.motifs.skeleton import MUTUAL, Skeleton
+from skgraph._base.parameters import check_option
+from skgraph.graph.storage.store import Store, frozen
 from skgraph.graph.structure import simplified
 
 

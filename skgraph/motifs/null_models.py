@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.motifs.configuration import paired_at_random
-from skgraph.algorithms.motifs.switching import Switcher
-from skgraph.base.parameters import check_flag, check_positive, seed_from
+from skgraph._algorithms.motifs.configuration import paired_at_random
+from skgraph._algorithms.motifs.switching import Switcher
+from skgraph._base.parameters import check_flag, check_positive, seed_from
 from skgraph.graph import Graph, as_graph
-from skgraph.graph.assembly import assemble
-from skgraph.graph.store import Store
-from skgraph.graph.stored import store_of
+from skgraph.graph.storage.assembly import assemble
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.store import Store
+from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import simplified
-from skgraph.graph.values import Array
 from skgraph.motifs.inputs import skeleton_of
 
 

@@ -4,18 +4,19 @@ from typing import Any, Self
 
 import numpy as np
 
-from skgraph.algorithms.content import graph_seeds
-from skgraph.algorithms.motifs.catalog import motifs
-from skgraph.algorithms.motifs.nulls import null_cost
-from skgraph.algorithms.work import Runner, balanced_ranges
-from skgraph.base.graph_input import as_store
-from skgraph.base.graph_rows import SamplingTransformer
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import seed_from
-from skgraph.graph.export import sides_of
-from skgraph.graph.store import Store
+from skgraph._algorithms.core.ranges import balanced_ranges
+from skgraph._algorithms.core.runner import Runner
+from skgraph._algorithms.core.sample_hashes import graph_seeds
+from skgraph._algorithms.motifs.catalog import motifs
+from skgraph._algorithms.motifs.nulls import null_cost
+from skgraph._base.graph_input import as_store
+from skgraph._base.graph_rows import SamplingTransformer
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import seed_from
+from skgraph.graph.storage.sides import sides_of
+from skgraph.graph.storage.store import Store
+from skgraph.graph.storage.values import Array, object_array
 from skgraph.graph.structure import undirected_simple
-from skgraph.graph.values import Array, object_array
 from skgraph.motifs.inputs import check_size, skeleton_of
 from skgraph.motifs.significance import check_null_parameters, significance_of
 
@@ -99,7 +100,7 @@ class MotifProfile(SamplingTransformer):
             return np.empty((0, len(self.get_feature_names_out())))
         runner, null = EstimatorRunner(self), (self.null_model, self.n_switches, self.n_null)
         cost = self.n_null * null_cost(skeleton_of(store), self.size_, self.n_switches)
-        runner.announce(
+        runner.refuse_if_too_slow(
             cost, f"Counting in {self.n_null:,} null graphs of each", "Lower n_null or size"
         )
         test = self.size_, self.directed_, null, self.seed_

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.motifs.catalog import motifs
-from skgraph.algorithms.motifs.census import census_cost
-from skgraph.algorithms.motifs.instances import list_instances
-from skgraph.algorithms.motifs.nulls import motif_counts
-from skgraph.algorithms.motifs.skeleton import Skeleton
-from skgraph.base.limits import require_memory
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_integer
+from skgraph._algorithms.motifs.catalog import motifs
+from skgraph._algorithms.motifs.census import census_cost
+from skgraph._algorithms.motifs.instances import list_instances
+from skgraph._algorithms.motifs.nulls import motif_counts
+from skgraph._algorithms.motifs.skeleton import Skeleton
+from skgraph._base.limits import require_memory
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_integer
 from skgraph.graph import Graph, as_graph
-from skgraph.graph.stored import store_of
-from skgraph.graph.values import Array
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.values import Array
 from skgraph.motifs.inputs import check_size, skeleton_of
 
 
@@ -46,7 +46,7 @@ def _counts(
     if graph.directed:
         # One large graph does not stay in the cache, as a small one with its null graphs does.
         cost = census_cost(skeleton.graph, size) * np.clip(graph.n_edges / 2e4, 1, 8)
-        runner.announce(cost, "Counting the motifs", "Lower size")
+        runner.refuse_if_too_slow(cost, "Counting the motifs", "Lower size")
     counts = motif_counts([skeleton], int(size), graph.directed, runner)[0]
     return {motif.name: int(n) for motif, n in zip(motifs(int(size), graph.directed), counts)}
 

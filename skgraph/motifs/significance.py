@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.motifs.catalog import motifs
-from skgraph.algorithms.motifs.nulls import (
+from skgraph._algorithms.core.runner import Runner
+from skgraph._algorithms.motifs.catalog import motifs
+from skgraph._algorithms.motifs.nulls import (
     NULL_MODELS,
     null_cost,
     real_and_null_counts,
 )
-from skgraph.algorithms.motifs.skeleton import Skeleton
-from skgraph.algorithms.work import Runner
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_integer, check_option, check_positive, seed_from
+from skgraph._algorithms.motifs.skeleton import Skeleton
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_integer, check_option, check_positive, seed_from
 from skgraph.graph import as_graph
-from skgraph.graph.stored import store_of
-from skgraph.graph.values import Array
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.values import Array
 from skgraph.motifs.inputs import check_size, skeleton_of
 
 
@@ -160,6 +160,6 @@ def motif_significance(
     options = SimpleNamespace(n_jobs=n_jobs, verbose=verbose, max_hours=max_hours)
     skeleton, runner = skeleton_of(store_of(graph)), EstimatorRunner(options, "motif_significance")
     cost = n_null * null_cost(skeleton, size, n_switches)
-    runner.announce(cost, f"Counting in {n_null:,} null graphs", "Lower n_null or size")
+    runner.refuse_if_too_slow(cost, f"Counting in {n_null:,} null graphs", "Lower n_null or size")
     null, seed = (null_model, n_switches, n_null), seed_from(random_state)
     return significance_of(skeleton, graph.sides, int(size), graph.directed, null, seed, runner)

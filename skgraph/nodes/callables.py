@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from skgraph.graph import Graph
-from skgraph.graph.export import unique_ids
-from skgraph.graph.matching import in_node_order
-from skgraph.graph.store import EDGE_DATA
-from skgraph.graph.stored import store_of
+from skgraph.graph.convert.matching import in_node_order
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.sides import unique_ids
+from skgraph.graph.storage.store import EDGE_DATA
 
 
 def _is_from_networkx(function: Any) -> bool:

@@ -5,17 +5,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.egonets import weight_between_neighbors
-from skgraph.algorithms.products import Matrix
-from skgraph.algorithms.triangles import triangles_at_nodes
-from skgraph.algorithms.work import Runner
+from skgraph._algorithms.core.csr import Csr
+from skgraph._algorithms.core.runner import Runner
+from skgraph._algorithms.graphlets.triangles import triangles_at_nodes
+from skgraph._algorithms.linalg.matrix import Matrix
+from skgraph._algorithms.roles.egonets import weight_between_neighbors
 from skgraph.graph import Graph
-from skgraph.graph.lazy import computed_once
-from skgraph.graph.requirements import checked_adjacency
-from skgraph.graph.stored import store_of
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.lazy import computed_once
+from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import simplified, undirected_simple
-from skgraph.graph.values import Array
+from skgraph.graph.validation import checked_adjacency
 
 
 class Flows(NamedTuple):

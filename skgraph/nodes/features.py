@@ -7,20 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.graphlets.catalog import N_ORBITS
-from skgraph.base.caching import cached
-from skgraph.base.node_transformer import NodeTransformer
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_integer, check_option, check_real, seed_from
-from skgraph.base.relations import layer_names, layers, relations_of
+from skgraph._algorithms.graphlets.catalog import N_ORBITS
+from skgraph._base.caching import cached
+from skgraph._base.node_transformer import NodeTransformer
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_integer, check_option, check_real, seed_from
+from skgraph._base.relations import layer_names, layers, relations_of
 from skgraph.graph import Graph
-from skgraph.graph.convert import read_graph
-from skgraph.graph.node_data import as_attribute_block
-from skgraph.graph.requirements import DISTANCES
-from skgraph.graph.sources.listing import Options
-from skgraph.graph.store import the_graph
-from skgraph.graph.stored import store_of
-from skgraph.graph.values import Array
+from skgraph.graph.convert.dispatch import read_graph
+from skgraph.graph.convert.listing import Options
+from skgraph.graph.convert.node_data import as_attribute_block
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.store import the_graph
+from skgraph.graph.storage.values import Array
+from skgraph.graph.validation import DISTANCES
 from skgraph.nodes.callables import call_feature, edge_data_read_by
 from skgraph.nodes.measures import FEATURES, WHOLE_GRAPH, Measures
 

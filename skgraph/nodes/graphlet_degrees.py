@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.graphlets.orbits import orbit_counts
-from skgraph.base.caching import cached
-from skgraph.base.node_transformer import NodeTransformer
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_flag, check_option
+from skgraph._algorithms.core.csr import Csr
+from skgraph._algorithms.graphlets.orbits import orbit_counts
+from skgraph._base.caching import cached
+from skgraph._base.node_transformer import NodeTransformer
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_flag, check_option
 from skgraph.graph import Graph
-from skgraph.graph.stored import store_of
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.values import Array, show
 from skgraph.graph.structure import undirected_simple
-from skgraph.graph.values import Array, show
 
 
 class GraphletDegreeVector(NodeTransformer):

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skgraph.algorithms.cores import core_numbers
-from skgraph.algorithms.csr import Csr
-from skgraph.algorithms.graphlets.orbits import orbit_counts
-from skgraph.algorithms.path_centrality import PathCentralities
-from skgraph.algorithms.perron import eigenvector_centrality, spectral_radius
-from skgraph.algorithms.products import Matrix
-from skgraph.algorithms.triangles import triangles_at_nodes
-from skgraph.algorithms.walk_sums import katz, pagerank
-from skgraph.algorithms.work import Runner
-from skgraph.base.parameters import check_attenuation
+from skgraph._algorithms.core.csr import Csr
+from skgraph._algorithms.core.runner import Runner
+from skgraph._algorithms.graphlets.orbits import orbit_counts
+from skgraph._algorithms.graphlets.triangles import triangles_at_nodes
+from skgraph._algorithms.linalg.matrix import Matrix
+from skgraph._algorithms.linalg.perron import eigenvector_centrality, spectral_radius
+from skgraph._algorithms.linalg.series import katz, pagerank
+from skgraph._algorithms.paths.centrality import PathCentralities
+from skgraph._algorithms.paths.k_cores import core_numbers
+from skgraph._base.katz import check_attenuation
 from skgraph.graph.facts import component_labels
-from skgraph.graph.lazy import computed_once
-from skgraph.graph.requirements import checked_lengths, checked_weights
-from skgraph.graph.store import Store, the_graph
+from skgraph.graph.storage.lazy import computed_once
+from skgraph.graph.storage.store import Store, the_graph
+from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import (
     both_ways,
     degrees,
@@ -29,7 +29,7 @@ from skgraph.graph.structure import (
     simplified,
     undirected_simple,
 )
-from skgraph.graph.values import Array
+from skgraph.graph.validation import checked_lengths, checked_weights
 
 
 @dataclass

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.algorithms.recursion import Recursion, column_names
-from skgraph.base.caching import cached
-from skgraph.base.node_transformer import NodeTransformer
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_flag, check_integer
+from skgraph._algorithms.roles.recursion import Recursion, column_names
+from skgraph._base.caching import cached
+from skgraph._base.node_transformer import NodeTransformer
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_flag, check_integer
 from skgraph.graph import Graph
-from skgraph.graph.stored import store_of
-from skgraph.graph.values import Array, object_array
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.values import Array, object_array
 from skgraph.nodes.egonets import Egonets, base_names
 
 

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Bunch
 
-from skgraph.algorithms import roles
-from skgraph.algorithms.scaling import inverse
-from skgraph.base.caching import cached
-from skgraph.base.node_embedding import ComparesNodes
-from skgraph.base.node_transformer import NodeTransformer
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import check_integer, seed_from
-from skgraph.base.reuse import clone_part, reused
-from skgraph.base.wrapped import dense_floats
+from skgraph._algorithms.core.scaling import inverse
+from skgraph._algorithms.roles import factorization as roles
+from skgraph._base.caching import cached
+from skgraph._base.node_embedding import ComparesNodes
+from skgraph._base.node_transformer import NodeTransformer
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import check_integer, seed_from
+from skgraph._base.reuse import clone_part, reused
+from skgraph._base.wrapped import dense_floats
 from skgraph.graph import Graph
-from skgraph.graph.values import Array, object_array
+from skgraph.graph.storage.values import Array, object_array
 from skgraph.nodes.egonets import Egonets
 from skgraph.nodes.features import NodeFeatureTransformer
 from skgraph.nodes.refex import ReFeX
@@ -176,7 +176,7 @@ class RolX(ComparesNodes, NodeTransformer):
         tried, lengths, best = [], [], 0
         # With one kind of node, the error of one role is mere rounding.
         first_error = roles.factorize_rows(rows, counts, 1, seed)[1] if len(rows) > 1 else np.inf
-        for number in EstimatorRunner(self).counting(numbers, len(numbers), "roles"):
+        for number in EstimatorRunner(self).progress(numbers, len(numbers), "roles"):
             components, error = roles.factorize_rows(rows, counts, number, seed)
             share = error / (first_error or 1)
             tried.append(components)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Bunch
 
-from skgraph.graph.values import Array, as_column, factorize, is_missing
+from skgraph.graph.storage.values import Array, as_column, factorize, is_missing
 
 AS_TEXT = {"parse_math": False, "usetex": False}  # so that $a_b$ is not typeset
 GREY = "0.75"

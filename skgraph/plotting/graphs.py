@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Bunch
 
-from skgraph.algorithms.layout import layout
+from skgraph._algorithms.paths.layout import layout
 from skgraph.graph import as_graph
+from skgraph.graph.convert.node_data import as_attribute_block, in_node_order
 from skgraph.graph.facts import links
-from skgraph.graph.node_data import as_attribute_block, in_node_order
-from skgraph.graph.store import the_graph
-from skgraph.graph.stored import store_of
+from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.store import the_graph
 from skgraph.graph.structure import edge_mask, simplified, undirected_simple
 from skgraph.plotting.canvas import AS_TEXT, artists, axes, colored_points
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Bunch, check_array
 
-from skgraph.graph.store import offsets_of
+from skgraph.graph.storage.offsets import offsets_of
 from skgraph.plotting.canvas import AS_TEXT, artists, axes, categories, colored_points
 
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Bunch
 
-from skgraph.algorithms.graphlets.catalog import Edges, connected_graphlets
-from skgraph.base.parameters import check_integer, check_option
-from skgraph.graph.values import Array
+from skgraph._algorithms.graphlets.catalog import Edges, connected_graphlets
+from skgraph._base.parameters import check_integer, check_option
+from skgraph.graph.storage.values import Array
 from skgraph.plotting.canvas import AS_TEXT, artists, axes
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils import Bunch
 from sklearn.utils.validation import check_is_fitted
 
-from skgraph.graph.values import Array
+from skgraph.graph.storage.values import Array
 from skgraph.plotting.canvas import AS_TEXT, artists, axes
 
 

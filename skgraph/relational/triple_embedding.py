@@ -8,22 +8,28 @@ from sklearn.base import TransformerMixin
 from sklearn.utils import Bunch
 from sklearn.utils.validation import check_is_fitted
 
-from skgraph.algorithms.blas import blas_threads
-from skgraph.algorithms.triples import MODELS, Answers, Training, Vectors, both_directions
-from skgraph.algorithms.work import even_ranges
-from skgraph.base.estimator import GraphEstimator
-from skgraph.base.limits import require_memory
-from skgraph.base.parallel import EstimatorRunner
-from skgraph.base.parameters import (
+from skgraph._algorithms.core.blas import blas_threads
+from skgraph._algorithms.core.ranges import even_ranges
+from skgraph._algorithms.embedding.triples import (
+    MODELS,
+    Answers,
+    Training,
+    Vectors,
+    both_directions,
+)
+from skgraph._base.estimator import GraphEstimator
+from skgraph._base.limits import require_memory
+from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parameters import (
     check_integer,
     check_option,
     check_positive,
     check_real,
     seed_from,
 )
-from skgraph.graph.lookup import UNKNOWN, as_id_column
-from skgraph.graph.triples import PARTS, number_triples, triple_columns
-from skgraph.graph.values import Array, as_column, object_array
+from skgraph.graph.convert.triples import PARTS, number_triples, triple_columns
+from skgraph.graph.storage.lookup import UNKNOWN, as_id_column
+from skgraph.graph.storage.values import Array, as_column, object_array
 from skgraph.metrics.ranking import filtered_ranks
 from skgraph.relational.vocabulary import codes_in
 
@@ -116,7 +122,9 @@ class TripleEmbedding(TransformerMixin, GraphEstimator):
         answers, width = Answers.of(triples, len(entities), len(relations)), int(self.n_components)
         job = f"Embedding {len(entities):,} entities"
         require_memory(8 * len(entities) * width, job, "Lower n_components.")
-        runner.announce(training.cost(answers, width), job, "Lower n_epochs or n_components")
+        runner.refuse_if_too_slow(
+            training.cost(answers, width), job, "Lower n_epochs or n_components"
+        )
         rng = np.random.default_rng(seed_from(self.random_state))
         tables = [
             rng.standard_normal((len(ids), width), np.float32) for ids in (entities, relations)

@@ -2,8 +2,15 @@
 
 import numpy as np
 
-from skgraph.graph.lookup import UNKNOWN
-from skgraph.graph.values import Array, factorize, first_true, lookup_keys, refuse_rounded_ids, show
+from skgraph.graph.storage.lookup import UNKNOWN
+from skgraph.graph.storage.values import (
+    Array,
+    factorize,
+    first_true,
+    lookup_keys,
+    refuse_rounded_ids,
+    show,
+)
 
 
 def codes_in(known: Array, values: Array, what: str, place: str, strict: bool = True) -> Array:

@@ -21,9 +21,9 @@ from skgraph import (
     SpectralCommunities,
     laplacian,
 )
-from skgraph.algorithms import eigenpairs
-from skgraph.algorithms.subspace import top_vectors
-from skgraph.algorithms.work import Runner
+from skgraph._algorithms.core.runner import Runner
+from skgraph._algorithms.linalg import eigenpairs
+from skgraph._algorithms.linalg.chebyshev import top_vectors
 from skgraph.embedding.similarities import SIMILARITIES
 from tests.kit.graphs import INPUT_TYPES, NETWORKX_CLASSES, awkward_graphs, random_graph, shuffled
 

@@ -9,7 +9,7 @@ from sklearn.base import clone
 
 from skgraph import GraphCollection
 from skgraph.datasets import make_graph_classification
-from skgraph.graph.values import object_array
+from skgraph.graph.storage.values import object_array
 from tests.kit.contract import Contract, assert_same, dense
 from tests.kit.graphs import INPUT_TYPES, awkward_graphs, random_graph, shuffled
 from tests.kit.sklearn_checks import GraphsFromRows

@@ -6,7 +6,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
 from skgraph import Graph, LinkPairFeaturizer, Pairs, recommend_links
-from skgraph.algorithms import candidates
+from skgraph._algorithms.pairs import candidates
 from skgraph.model_selection import split_edges
 from tests.kit.contract import assert_same
 from tests.kit.graphs import random_graph

@@ -18,9 +18,9 @@ from skgraph import (
     motif_significance,
     switch_edges,
 )
-from skgraph.algorithms.motifs.catalog import motifs
-from skgraph.algorithms.motifs.switching import Switcher
-from skgraph.graph.stored import store_of
+from skgraph._algorithms.motifs.catalog import motifs
+from skgraph._algorithms.motifs.switching import Switcher
+from skgraph.graph.storage.holder import store_of
 from skgraph.motifs.inputs import skeleton_of
 from tests.kit.chance import assert_frequencies
 from tests.kit.graphs import awkward_graphs, random_graph
@@ -199,7 +199,7 @@ def test_counters_and_scans_make_the_same_moves(kind, monkeypatch):
     for is_hub in np.zeros(60, bool), np.arange(60) % 2 > 0, np.ones(60, bool):
         numbers = (np.cumsum(is_hub) * is_hub).astype(np.uint32)
         monkeypatch.setattr(
-            "skgraph.algorithms.motifs.switching.number_hubs", lambda _, n=numbers: n
+            "skgraph._algorithms.motifs.switching.number_hubs", lambda _, n=numbers: n
         )
         results.add(switch_edges(graph, random_state=0))
     assert len(results) == 1

@@ -8,7 +8,7 @@ import pytest
 from devtools.data import network
 from devtools.peers import evoke_orbits
 from skgraph import Graph, GraphletDegreeVector, NodeFeatureTransformer
-from skgraph.algorithms.graphlets.catalog import GRAPHLETS
+from skgraph._algorithms.graphlets.catalog import GRAPHLETS
 from tests.kit.graphs import awkward_graphs, random_graph
 
 

@@ -8,8 +8,8 @@ from sklearn.metrics import adjusted_rand_score
 
 from devtools.data import data_path
 from skgraph import Graph, GraphletDegreeVector, Nodes, ReFeX, RolX
-from skgraph.algorithms.recursion import logarithmic_bins
-from skgraph.algorithms.roles import as_levels
+from skgraph._algorithms.roles.factorization import as_levels
+from skgraph._algorithms.roles.recursion import logarithmic_bins
 from tests.kit.graphs import NETWORKX_CLASSES, random_graph, shuffled
 
 

@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 
 from devtools.data import triples
 from skgraph import Graph, TripleEmbedding
-from skgraph.algorithms.triples import MODELS, Batch, Training, Vectors, gradients
+from skgraph._algorithms.embedding.triples import MODELS, Batch, Training, Vectors, gradients
 from skgraph.model_selection import TripleKFold, split_triples
 
 # Six generations of five: each is parent of the next and peer of its own.

@@ -1,0 +1,1 @@
+"""Random walks, and vectors that are trained on them or on triples."""

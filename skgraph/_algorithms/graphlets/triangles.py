@@ -1,0 +1,130 @@
+"""Listing triangles, and the clustering coefficient."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from skgraph._algorithms.core.bits import fetch
+from skgraph._algorithms.core.csr import Csr
+from skgraph._algorithms.core.jit import compiled
+from skgraph._algorithms.core.ranges import BATCH_COST, even_ranges
+from skgraph._algorithms.core.runner import PerThread, Runner
+from skgraph.graph.storage.values import Array
+
+_CHUNK = 1 << 15
+_AHEAD = np.uint64(12)  # edges
+
+
+def orient(graph: Csr) -> Csr:
+    """Each edge of a simple undirected graph once, towards the end with more neighbours.
+
+    No row is then longer than √(2m) (Chiba and Nishizeki 1985). Ties go to the later node.
+    """
+    indptr = np.zeros(graph.n_nodes + 1, dtype=np.uint64)
+    indices = np.empty(len(graph.indices) // 2 + 1, dtype=np.uint32)
+    _orient(*graph, graph.degrees().astype(np.uint32), indptr, indices)
+    return Csr.of(indptr, indices[:-1])
+
+
+@compiled
+def _orient(indptr: Array, indices: Array, degrees: Array, up_starts: Array, up: Array) -> None:
+    size = np.uint64(0)
+    for node in range(len(degrees)):
+        degree = degrees[node]
+        for arc in range(indptr[node], indptr[node + 1]):
+            other = indices[arc]
+            up[size] = other  # written always and kept sometimes: no branch to mispredict
+            size += np.uint64(degrees[other] + (other > node) > degree)
+        up_starts[node + 1] = size
+
+
+class Triangles:
+    """The triangles of an oriented graph, in chunks, so that they never all need memory.
+
+    A triangle r → a → b, r → b is a row of edge numbers (ra, rb, ab). A root's rows are together.
+    """
+
+    def __init__(self, up: Csr, runner: Runner, advice: str, keep: bool = False) -> None:
+        self.up, self.runner = up, runner
+        lengths = up.degrees()
+        self.longest = int(lengths.max(initial=0))
+        self.cost = 2 * float(np.square(lengths).sum()) + 10 * len(up.indices)
+        runner.refuse_if_too_slow(self.cost, "Listing the triangles", advice)
+        self._marks = PerThread(lambda: np.zeros(up.n_nodes, dtype=np.uint32))
+        self._kept = None
+        if keep and self.cost < BATCH_COST:  # few enough to list once for all passes
+            room = int((lengths * (lengths - 1)).sum()) // 2 + 1
+            rows = np.empty((room, 3), dtype=np.uint32)
+            _, size = _list_triangles(*up, 0, up.n_nodes, room, self._marks.get(), rows)
+            self._kept = rows[:size]
+
+    def __iter__(self) -> Iterator[Array]:
+        return self.between(0, self.up.n_nodes)
+
+    def between(self, start: int, stop: int) -> Iterator[Array]:
+        """Chunks for the roots start … stop. Each is overwritten by the next."""
+        if self._kept is not None:  # then there is only one range
+            yield self._kept
+            return
+        rows = np.empty((_CHUNK + self.longest**2 // 2 + 1, 3), dtype=np.uint32)
+        while start < stop:
+            start, size = _list_triangles(*self.up, start, stop, _CHUNK, self._marks.get(), rows)
+            yield rows[:size]
+
+    def total(self, shape: tuple[int, ...], add: Callable[[Array, Array], None]) -> Array:
+        """Integer totals, to which ``add(chunk, totals)`` contributes on any thread."""
+        totals = PerThread(lambda: np.zeros(shape, dtype=np.int64))
+
+        def fill(start: int, stop: int) -> None:
+            for chunk in self.between(start, stop):
+                add(chunk, totals.get())
+
+        self.runner.fill(fill, even_ranges(self.up.n_nodes, self.cost / BATCH_COST), "triangles")
+        return totals.total()
+
+
+@compiled
+def _list_triangles(
+    starts: Array, up: Array, start: int, stop: int, enough: int, marks: Array, rows: Array
+) -> tuple[int, np.int64]:
+    size = np.uint64(0)
+    for root in range(start, stop):
+        if size >= enough:
+            return root, np.int64(size)
+        first, last = starts[root], starts[root + 1]
+        for edge in range(first, last):
+            marks[up[edge]] = edge + np.uint64(1)
+        for edge in range(first, last):
+            middle = up[edge]
+            if edge + _AHEAD + _AHEAD < len(up):
+                fetch(starts, up[edge + _AHEAD + _AHEAD]), fetch(up, starts[up[edge + _AHEAD]])
+            for far in range(starts[middle], starts[middle + 1]):
+                mark = marks[up[far]]
+                rows[size, 0], rows[size, 1], rows[size, 2] = edge, mark - 1, far
+                size += np.uint64(mark > 0)
+        for edge in range(first, last):
+            marks[up[edge]] = 0
+    return stop, np.int64(size)
+
+
+def triangles_at_nodes(graph: Csr, runner: Runner, arcs: Csr | None = None) -> Array:
+    """Triangles through each node. With `arcs`, a mutual pair of them is two ways to close one."""
+    up = orient(graph)
+    roots = up.sources()
+    ways = np.empty(0, dtype=np.int8)
+    if arcs is not None and len(roots):
+        matrix = arcs.matrix().astype(np.int8)
+        ways = (matrix + matrix.T)[roots, up.indices]
+    return Triangles(up, runner, "Leave out triangles and clustering").total(
+        (graph.n_nodes,), lambda chunk, totals: _add_corners(chunk, roots, up.indices, ways, totals)
+    )
+
+
+@compiled
+def _add_corners(triangles: Array, roots: Array, up: Array, ways: Array, totals: Array) -> None:
+    for row in range(len(triangles)):
+        ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
+        count = ways[ra] * ways[rb] * ways[ab] if len(ways) else 1
+        totals[roots[ra]] += count
+        totals[up[ra]] += count
+        totals[up[rb]] += count

@@ -1,0 +1,1 @@
+"""Counting the features of whole graphs, and multiplying the counts."""

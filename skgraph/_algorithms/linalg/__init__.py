@@ -1,0 +1,1 @@
+"""Sparse linear algebra: series, eigenvectors and singular vectors."""

@@ -1,0 +1,204 @@
+"""Counting directed subgraphs of three or four nodes, without listing them.
+
+Each connected undirected shape is counted loosely, with the kinds of its own edges and whatever
+joins its other pairs. Only triangles and cliques are listed. The rest are products of counts by
+kind, and a linear map makes all of them induced.
+"""
+
+import numpy as np
+
+from skgraph._algorithms.core.bits import ONE, signed
+from skgraph._algorithms.core.csr import Csr
+from skgraph._algorithms.core.jit import compiled, helper, inlined
+from skgraph._algorithms.core.ranges import BATCH_COST, even_ranges
+from skgraph._algorithms.core.runner import PerThread, Runner
+from skgraph._algorithms.motifs.catalog import induced_from_loose, motif_of_code
+from skgraph._algorithms.motifs.skeleton import Skeleton
+from skgraph.graph.storage.values import Array
+
+
+def census_cost(graph: Csr, size: int) -> float:
+    degrees = graph.degrees()
+    smaller = np.minimum(degrees[graph.sources()], degrees[graph.indices]).astype(np.float64)
+    cliques = np.square(smaller) * smaller / max(graph.n_nodes, 1) / 100 if size > 3 else 0
+    return float(np.sum(10 + smaller * (size - 2) ** 2 + cliques) + 20 * graph.n_nodes)
+
+
+def directed_counts(graph: Skeleton, size: int, cost: float, runner: Runner) -> Array:
+    """How often each directed motif is induced."""
+    n_nodes, motif_of = graph.graph.n_nodes, motif_of_code(size)
+    rank = (graph.graph.degrees() << 32) + np.arange(n_nodes)
+    neighbors, kinds = np.empty_like(graph.neighbors), np.empty_like(graph.kinds)
+    middles, degrees = np.empty(n_nodes, np.uint64), np.zeros((n_nodes, 4), np.int64)
+    _split_rows(*graph, rank, neighbors, kinds, middles, degrees)
+    rows = graph.indptr, middles, neighbors, kinds, degrees
+
+    def scratch() -> tuple[Array, ...]:
+        totals, marks = np.zeros(len(motif_of), np.int64), np.zeros((2, n_nodes), np.uint8)
+        if size == 3:
+            return totals, marks[0]
+        return (
+            totals,
+            marks,
+            np.zeros((n_nodes + 1, 16), np.uint32),
+            np.empty(n_nodes + 1, np.uint32),
+        )
+
+    scratches, count = PerThread(scratch), _count_three if size == 3 else _count_four
+    ranks = () if size == 3 else (rank,)
+    runner.fill(
+        lambda start, stop: count(*rows, *ranks, start, stop, *scratches.get()),
+        even_ranges(n_nodes, cost / BATCH_COST),
+    )
+    loose = np.zeros(motif_of.max() + 1, np.int64)
+    np.add.at(loose, motif_of, scratches.total(lambda parts: parts[0]))
+    return loose[:-1] @ induced_from_loose(size)
+
+
+@compiled
+def _split_rows(
+    indptr: Array,
+    old_neighbors: Array,
+    old_kinds: Array,
+    rank: Array,
+    neighbors: Array,
+    kinds: Array,
+    middles: Array,
+    degrees: Array,
+) -> None:
+    """Put the neighbours of lower rank first, and count each node's by kind."""
+    for node in range(len(rank)):
+        low, high = indptr[node], indptr[node + 1]
+        for stub in range(low, high):
+            is_lower = np.uint64(rank[old_neighbors[stub]] < rank[node])
+            slot = low if is_lower else high - ONE
+            neighbors[slot], kinds[slot] = old_neighbors[stub], old_kinds[stub]
+            low, high = low + is_lower, high + is_lower - ONE
+            degrees[node, old_kinds[stub]] += 1
+        middles[node] = low
+
+
+@inlined
+def _code(k01: int, k02: int, k12: int, k03: int, k13: int, k23: int) -> np.uint64:
+    """From the kind of each pair, as seen from its first node."""
+    return np.uint64(k01 | k02 << 2 | k12 << 4 | k03 << 6 | k13 << 8 | k23 << 10)
+
+
+@inlined
+def _reversed(kind: int) -> int:
+    return (kind & 1) << 1 | kind >> 1
+
+
+@inlined
+def _n_pairs(first: int, second: int, is_same: bool) -> int:
+    return first * (first - 1) // 2 if is_same else first * second
+
+
+@inlined
+def _mark(
+    indptr: Array, neighbors: Array, kinds: Array, node: int, marks: Array, keep: int
+) -> None:
+    for stub in range(indptr[node], indptr[node + 1]):
+        marks[neighbors[stub]] = kinds[stub] * keep
+
+
+@compiled
+def _count_three(
+    indptr: Array,
+    middles: Array,
+    neighbors: Array,
+    kinds: Array,
+    degrees: Array,
+    start: int,
+    stop: int,
+    totals: Array,
+    marks: Array,
+) -> None:
+    for u in range(start, stop):
+        for s in range(1, 4):
+            for t in range(s, 4):
+                totals[_code(s, t, 0, 0, 0, 0)] += _n_pairs(degrees[u, s], degrees[u, t], s == t)
+        for stub in range(middles[u], indptr[u + 1]):
+            marks[neighbors[stub]] = kinds[stub]
+        for stub in range(middles[u], indptr[u + 1]):
+            v = neighbors[stub]
+            for far in range(middles[v], indptr[v + 1]):
+                closing = marks[neighbors[far]]
+                totals[_code(kinds[stub], closing, kinds[far], 0, 0, 0)] += closing > 0
+        for stub in range(middles[u], indptr[u + 1]):
+            marks[neighbors[stub]] = 0
+
+
+@helper
+def _add_stars(degrees: Array, totals: Array) -> None:
+    for r in range(1, 4):
+        for s in range(r, 4):
+            for t in range(s, 4):
+                ways = degrees[r] * (degrees[s] - (r == s)) * (degrees[t] - (r == t) - (s == t))
+                totals[_code(r, s, 0, t, 0, 0)] += ways // (6 if r == t else 1 + (r == s or s == t))
+
+
+@helper
+def _add_wedge_pairs(wedges: Array, between: int, totals: Array) -> None:
+    """Diamonds or cycles, from the common neighbours of nodes 0 and 1 by their two kinds."""
+    for first in range(5, 16):
+        for second in range(first, 16 if wedges[first] else 0):
+            ways = _n_pairs(signed(wedges[first]), signed(wedges[second]), first == second)
+            totals[_code(between, first >> 2, first & 3, second >> 2, second & 3, 0)] += ways
+
+
+@compiled
+def _count_four(
+    indptr: Array,
+    middles: Array,
+    neighbors: Array,
+    kinds: Array,
+    degrees: Array,
+    rank: Array,
+    start: int,
+    stop: int,
+    totals: Array,
+    marks: Array,
+    wedges: Array,
+    reached: Array,
+) -> None:
+    """Each edge u – v is taken at its end of higher rank, so that the shorter row is scanned."""
+    from_u, from_v, common = marks[0], marks[1], wedges[-1]
+    for u in range(start, stop):
+        _add_stars(degrees[u], totals)
+        _mark(indptr, neighbors, kinds, u, from_u, 1)
+        n_reached = 0
+        for stub in range(indptr[u], middles[u]):
+            v, uv, n_common = neighbors[stub], kinds[stub], 0
+            _mark(indptr, neighbors, kinds, v, from_v, 1)
+            for far in range(indptr[v], indptr[v + 1]):
+                w, vw = neighbors[far], kinds[far]
+                uw = from_u[w]
+                if rank[w] < rank[u]:  # a cycle is taken at its node of highest rank
+                    reached[n_reached] = w
+                    n_reached += wedges[w, 0] == 0
+                    wedges[w, 0] += 1
+                    wedges[w, uv << 2 | _reversed(vw)] += 1
+                if not uw:
+                    continue
+                common[uw << 2 | vw] += 1
+                n_common += 1
+                for tail in range(1, 4):  # of a paw, at w
+                    ways = degrees[w, tail] - (tail == _reversed(uw)) - (tail == _reversed(vw))
+                    totals[_code(uv, uw, vw, 0, 0, tail)] += ways
+                for last in range(indptr[w], middles[w] if far < middles[v] else indptr[w]):
+                    ux, vx = from_u[neighbors[last]], from_v[neighbors[last]]
+                    totals[_code(uv, uw, vw, ux, vx, kinds[last])] += (ux > 0) & (vx > 0)
+            _mark(indptr, neighbors, kinds, v, from_v, 0)
+            for s in range(1, 4):  # paths through u – v
+                for t in range(1, 4):
+                    ways = (degrees[u, s] - (s == uv)) * (degrees[v, t] - (t == _reversed(uv)))
+                    totals[_code(uv, s, 0, 0, t, 0)] += ways - common[s << 2 | t]
+            if n_common > 1:
+                _add_wedge_pairs(common, signed(uv), totals)
+            common[:] = 0
+        for position in range(n_reached):
+            if wedges[reached[position], 0] > 1:
+                _add_wedge_pairs(wedges[reached[position]], signed(0), totals)
+            wedges[reached[position]] = 0
+        _mark(indptr, neighbors, kinds, u, from_u, 0)

@@ -1,0 +1,120 @@
+"""Listing the places where a motif is induced."""
+
+from itertools import permutations
+
+import numpy as np
+
+from skgraph._algorithms.core.bits import signed
+from skgraph._algorithms.core.csr import find_arc
+from skgraph._algorithms.core.jit import compiled, inlined
+from skgraph._algorithms.core.ranges import even_ranges
+from skgraph._algorithms.graphlets.catalog import Edges
+from skgraph._algorithms.motifs.skeleton import IN, MUTUAL, OUT, Skeleton
+from skgraph.graph.storage.values import Array
+
+
+def list_instances(graph: Skeleton, edges: Edges, directed: bool, count: int) -> Array:
+    """The first `count`, which exist, each once. Column i holds the motif's node i."""
+    size = np.max(edges) + 1
+    kinds = np.zeros((size, size), np.uint8)
+    for u, v in edges:
+        kinds[u, v] |= OUT if directed else MUTUAL
+        kinds[v, u] |= IN if directed else MUTUAL
+    order = _search_order(kinds > 0)
+    kinds = np.ascontiguousarray(kinds[order][:, order])
+    plan = kinds, _must_rise(kinds)
+    found, n_found, state = np.empty((count, size), np.int64), 0, np.empty((3, size), np.int64)
+    for start, stop in even_ranges(graph.graph.n_nodes, min(graph.graph.n_nodes, 1000)):
+        n_found = _search(*graph, *plan, start, stop, *state, found, n_found)
+    return found[:, np.argsort(order)]
+
+
+def _search_order(joined: Array) -> list[int]:
+    """Each next node is joined to as many earlier ones as possible, which prunes soonest."""
+    order: list[int] = []
+    while len(order) < len(joined):
+        left = [node for node in range(len(joined)) if node not in order]
+        order.append(max(left, key=lambda node: (joined[node, order].sum(), joined[node].sum())))
+    return order
+
+
+def _must_rise(kinds: Array) -> Array:
+    """[i, j]: node j lies above node i, in the one listing of an instance that is kept.
+
+    These conditions break the motif's symmetries (Grochow and Kellis 2007).
+    """
+    rises = np.zeros(kinds.shape, bool)
+    for order in map(list, permutations(range(len(kinds)))):
+        moved = [node for node, image in enumerate(order) if node != image]
+        if moved and np.array_equal(kinds[order][:, order], kinds):
+            rises[moved[0], order[moved[0]]] = True
+    return rises
+
+
+@inlined
+def _fits(
+    indptr: Array,
+    neighbors: Array,
+    kinds: Array,
+    wanted: Array,
+    rises: Array,
+    nodes: Array,
+    depth: int,
+) -> bool:
+    node = nodes[depth]
+    for earlier in range(depth):
+        if node == nodes[earlier] or (rises[earlier, depth] and node < nodes[earlier]):
+            return False
+        stub = find_arc(indptr, neighbors, node, nodes[earlier])
+        if (kinds[stub] if stub >= 0 else 0) != wanted[depth, earlier]:
+            return False
+    return True
+
+
+@inlined
+def _least_joined(indptr: Array, wanted: Array, nodes: Array, depth: int) -> int:
+    """Of the earlier nodes that the next must be joined to, the one with the shortest row."""
+    best, least = 0, len(indptr)
+    for earlier in range(depth):
+        degree = signed(indptr[nodes[earlier] + 1] - indptr[nodes[earlier]])
+        if wanted[earlier, depth] and degree < least:
+            best, least = earlier, degree
+    return best
+
+
+@compiled
+def _search(
+    indptr: Array,
+    neighbors: Array,
+    kinds: Array,
+    wanted: Array,
+    rises: Array,
+    start: int,
+    stop: int,
+    nodes: Array,
+    parents: Array,
+    cursors: Array,
+    found: Array,
+    n_found: int,
+) -> int:
+    for root in range(start, stop):
+        nodes[0], parents[1], cursors[1], depth = root, 0, indptr[root], 1
+        while depth and n_found < len(found):
+            stub, parent = cursors[depth], parents[depth]
+            if stub == signed(indptr[nodes[parent] + 1]):
+                depth -= 1
+                continue
+            nodes[depth], cursors[depth] = neighbors[stub], stub + 1
+            if kinds[stub] != wanted[parent, depth] or not _fits(
+                indptr, neighbors, kinds, wanted, rises, nodes, depth
+            ):
+                continue
+            if depth + 1 < len(nodes):
+                depth += 1
+                parents[depth] = _least_joined(indptr, wanted, nodes, depth)
+                cursors[depth] = indptr[nodes[parents[depth]]]
+            else:
+                for column in range(len(nodes)):
+                    found[n_found, column] = nodes[column]
+                n_found += 1
+    return n_found

@@ -1,0 +1,1 @@
+"""Scores of pairs of nodes, and the pairs that could become links."""

@@ -1,0 +1,187 @@
+"""Chosen entries of Σ Mᵏ = (I − M)⁻¹, for a nonnegative M of spectral radius below 1."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from skgraph._algorithms.core.csr import Csr, first_not_below
+from skgraph._algorithms.core.jit import compiled, inlined
+from skgraph._algorithms.core.runner import Runner
+from skgraph._algorithms.core.simd import LANES, filled, load, multiply_add, store, tables, total
+from skgraph._algorithms.linalg.convergence import MAX_STEPS, not_converged
+from skgraph._algorithms.pairs.batches import group_by_busiest, map_batches
+from skgraph.graph.storage.store import frozen
+from skgraph.graph.storage.values import Array
+
+_TOLERANCE = 1e-10
+DENSE_NODES = 500  # up to here the whole inverse is cheap
+
+
+def walk_batch_cost(n_nodes: int, n_arcs: int, symmetric: bool) -> float:
+    return (
+        (10 if symmetric else 20) * (2.0 * n_arcs + 20 * n_nodes) * max(1, (n_nodes / 1e5) ** 0.4)
+    )
+
+
+def walk_sums_between(
+    matrix: sparse.csr_array, u: Array, v: Array, symmetric: bool, runner: Runner
+) -> Array:
+    """The entries (u, v), for u ≠ v."""
+    n_nodes = matrix.shape[0]
+    if n_nodes <= DENSE_NODES:
+        inverse = np.linalg.inv(np.eye(n_nodes) - matrix.toarray())
+        values = inverse[np.minimum(u, v), np.maximum(u, v)] if symmetric else inverse[u, v]
+    else:
+        groups = group_by_busiest(u, v, n_nodes, symmetric)
+        matrix, scale = _without_loops(matrix if symmetric else matrix.T.tocsr())
+        arrays = matrix.indptr, matrix.indices, matrix.data, symmetric
+        cost = walk_batch_cost(n_nodes, matrix.nnz, symmetric)
+        values = map_batches(_solve, arrays, groups, LANES, cost, runner, "walks")
+        values *= scale[u] * scale[v]
+    if not np.isfinite(values).all():
+        raise OverflowError(
+            "The weighted number of walks is beyond floating point. Lower katz_beta."
+        )
+    return np.maximum(values, 0)
+
+
+def _without_loops(matrix: sparse.csr_array) -> tuple[sparse.csr_array, Array]:
+    """N and s, such that (I − M)⁻¹ = s (I − N)⁻¹ s and N's diagonal is zero."""
+    loops = matrix.diagonal()
+    scale = (1 - loops) ** -0.5
+    if loops.any():
+        rows, columns = matrix.tocoo().row, matrix.indices
+        entries = matrix.data * scale[rows] * scale[columns] * (rows != columns)
+        matrix = sparse.csr_array((entries, columns, matrix.indptr), shape=matrix.shape)
+    return matrix, scale
+
+
+def _solve(
+    indptr: Array,
+    indices: Array,
+    weights: Array,
+    symmetric: bool,
+    sources: Array,
+    starts: Array,
+    targets: Array,
+) -> Array:
+    graph, values = Csr.of(indptr, indices), np.zeros(len(targets))
+    middles = np.empty(graph.n_nodes, np.uint64)
+    _find_diagonal(*graph, middles)
+    matrix = *graph, frozen(weights), middles
+    lanes = np.repeat(np.arange(len(sources)) % LANES, np.diff(starts))
+    vectors = tables(3, graph.n_nodes)
+    for first in range(0, len(sources), LANES):
+        batch = sources[first : first + LANES]
+        pairs = slice(starts[first], starts[first + len(batch)])
+        vectors[0] = 0
+        vectors[0, batch, np.arange(len(batch))] = 1
+        wanted = frozen(targets[pairs]), lanes[pairs], values[pairs]
+        if symmetric:
+            lengths = np.empty((1, LANES))
+            converged = _conjugate_gradients(*matrix, *vectors, lengths, int(batch[0]), *wanted)
+        else:
+            converged = _term_by_term(*matrix, vectors[0], *wanted)
+        if not converged:
+            raise not_converged("The sum over walks")
+    return values
+
+
+@compiled
+def _find_diagonal(indptr: Array, indices: Array, middles: Array) -> None:
+    for row in range(len(middles)):
+        middles[row] = first_not_below(indices, indptr[row], indptr[row + 1], row)
+
+
+@inlined
+def _product(indices: Array, weights: Array, table: Array, start: int, stop: int) -> Any:
+    product = filled(0.0)
+    for arc in range(np.uint64(start), np.uint64(stop)):
+        product = multiply_add(filled(weights[arc]), load(table, indices[arc]), product)
+    return product
+
+
+@compiled
+def _conjugate_gradients(
+    indptr: Array,
+    indices: Array,
+    weights: Array,
+    middles: Array,
+    residuals: Array,
+    directions: Array,
+    swept: Array,
+    lengths: Array,
+    first_source: int,
+    targets: Array,
+    lanes: Array,
+    values: Array,
+) -> bool:
+    """Sixteen systems at once; False if they do not converge.
+
+    Only the wanted entries of the solutions are kept.
+
+    With M = L + Lᵀ, this iterates on (I − L)⁻¹ (I − M) (I − Lᵀ)⁻¹, which halves the steps or
+    better. A step still reads each arc once (Eisenstat 1981): the image of p is
+    t + (I − L)⁻¹ (p − t), where t = (I − Lᵀ)⁻¹ p is also the step of the solution.
+    """
+    tiny = filled(1e-300)  # keeps a finished lane from 0 / 0
+    energy = memory = filled(0.0)
+    for row in range(first_source, len(residuals)):
+        below = _product(indices, weights, residuals, indptr[row], middles[row])
+        residual = load(residuals, row) + below
+        store(residuals, row, residual)
+        energy = multiply_add(residual, residual, energy)
+    for _ in range(min(1000 + 10 * len(residuals), MAX_STEPS)):
+        if not total(energy) > _TOLERANCE**2:
+            return True
+        curvature = tiny
+        for row in range(len(residuals) - 1, -1, -1):
+            direction = multiply_add(memory, load(directions, row), load(residuals, row))
+            above = _product(indices, weights, swept, middles[row], indptr[row + 1])
+            store(directions, row, direction)
+            store(swept, row, direction + above)
+            curvature = multiply_add(direction + above, direction - above, curvature)
+        length, before, energy = energy / curvature, energy + tiny, filled(0.0)
+        store(lengths, 0, length)
+        for pair in range(len(targets)):
+            values[pair] += lengths[0, lanes[pair]] * swept[targets[pair], lanes[pair]]
+        for row in range(len(residuals)):
+            below = _product(indices, weights, swept, indptr[row], middles[row])
+            image = load(directions, row) + below
+            store(swept, row, image - load(swept, row))
+            residual = load(residuals, row) - length * image
+            store(residuals, row, residual)
+            energy = multiply_add(residual, residual, energy)
+        memory = energy / before
+    return False
+
+
+@compiled
+def _term_by_term(
+    indptr: Array,
+    indices: Array,
+    weights: Array,
+    middles: Array,
+    terms: Array,
+    targets: Array,
+    lanes: Array,
+    values: Array,
+) -> bool:
+    """Gauss–Seidel on the terms: term k sums the walks that step to a lower node k times."""
+    for row in range(len(terms)):
+        below = _product(indices, weights, terms, indptr[row], middles[row])
+        store(terms, row, load(terms, row) + below)
+    for _ in range(MAX_STEPS):
+        for pair in range(len(targets)):
+            values[pair] += terms[targets[pair], lanes[pair]]
+        masses = filled(0.0)
+        for row in range(len(terms)):
+            term = _product(indices, weights, terms, indptr[row], indptr[row + 1])
+            store(terms, row, term)
+            masses = masses + term
+        if not total(masses) < np.inf:
+            values[0] = np.nan
+        if not _TOLERANCE < total(masses) < np.inf:
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""Traversals: shortest paths, the centralities made of them, and k-cores."""

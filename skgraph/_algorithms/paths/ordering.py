@@ -1,0 +1,53 @@
+"""An order of the nodes in which neighbours lie close together."""
+
+import numpy as np
+
+from skgraph._algorithms.core.csr import Csr
+from skgraph._algorithms.core.jit import compiled
+from skgraph.graph.storage.values import Array
+
+
+def nearby_order(graph: Csr, width: int) -> Array:
+    """The nodes, ordered so that each `width` in a row tend to lie close together."""
+    order = np.empty(graph.n_nodes, dtype=np.uint32)
+    _grow_patches(
+        *graph,
+        width,
+        np.zeros(graph.n_nodes, np.bool_),
+        np.full(graph.n_nodes, -1),
+        order.copy(),
+        order,
+    )
+    return order
+
+
+@compiled
+def _grow_patches(
+    indptr: Array,
+    indices: Array,
+    width: int,
+    taken: Array,
+    queued_in: Array,
+    queue: Array,
+    order: Array,
+) -> None:
+    size = 0
+    for seed in range(len(taken)):
+        if taken[seed]:
+            continue
+        # A patch may pass through a few nodes of earlier ones, to gather what those left over.
+        queue[0], queued_in[seed], head, tail = seed, seed, 0, 1
+        while head < tail:
+            node = queue[head]
+            head += 1
+            if not taken[node]:
+                taken[node], order[size] = True, node
+                size += 1
+                if size % width == 0:
+                    break
+            for arc in range(indptr[node], indptr[node + 1]):
+                if tail >= 4 * width:
+                    break
+                if queued_in[indices[arc]] != seed:
+                    queued_in[indices[arc]], queue[tail] = seed, indices[arc]
+                    tail += 1

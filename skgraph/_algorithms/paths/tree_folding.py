@@ -1,0 +1,39 @@
+"""Folding the trees that hang from an undirected graph into the nodes that they hang from."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from skgraph._algorithms.core.bits import ONE, signed
+from skgraph._algorithms.core.csr import Csr
+from skgraph._algorithms.core.jit import compiled
+from skgraph.graph.storage.values import Array
+
+
+class Folded(NamedTuple):
+    core: Array  # the nodes on or between cycles
+    masses: Array  # of each node: itself, and all that hangs from it
+    separated: Array  # ordered pairs that a node separates, with an end hanging from it
+
+
+def fold_trees(graph: Csr, component_sizes: Array) -> Folded:
+    """For a simple graph. `component_sizes` has an entry for each node."""
+    degrees, masses, squares = graph.degrees(), np.ones(graph.n_nodes), np.zeros(graph.n_nodes)
+    _fold(*graph, degrees, masses, squares)
+    separated = (component_sizes - 1.0) ** 2 - (component_sizes - masses) ** 2 - squares
+    return Folded(np.flatnonzero(degrees), masses, separated)
+
+
+@compiled
+def _fold(indptr: Array, indices: Array, degrees: Array, masses: Array, squares: Array) -> None:
+    for first in range(len(degrees)):
+        leaf = first
+        while degrees[leaf] == 1:
+            arc = indptr[leaf]
+            while not degrees[indices[arc]]:
+                arc += ONE
+            parent = signed(indices[arc])
+            degrees[leaf], degrees[parent] = 0, degrees[parent] - 1
+            masses[parent] += masses[leaf]
+            squares[parent] += masses[leaf] ** 2
+            leaf = parent

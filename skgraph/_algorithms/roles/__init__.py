@@ -1,0 +1,1 @@
+"""Recursive structural features, and their factors."""

@@ -1,0 +1,127 @@
+"""What node and pair estimators share: the `graph` parameter that bare ids refer to."""
+
+from collections.abc import Callable
+from copy import copy
+from functools import partial
+from typing import Any, Self, TypeVar
+
+from scipy import sparse
+from sklearn.base import TransformerMixin
+
+from skgraph._base.estimator import GraphEstimator
+from skgraph.graph import Graph, as_graph
+from skgraph.graph.storage.values import Array
+from skgraph.graph.views import is_graph
+
+View = TypeVar("View", bound=Any)
+
+
+class GraphBound(GraphEstimator):
+    graph: Any
+    graph_: Graph
+    fitted_on_parameter_: bool  # False if `X` brought a graph of its own
+
+    def _plain_clone(self) -> Self:
+        # We never change the graph, and copying a networkx one costs more than most features.
+        bare = copy(self)
+        bare.graph = None
+        twin = super(GraphBound, bare)._plain_clone()
+        twin.graph = self.graph
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another library's graph may carry anything, so only what is read of it is stored."""
+        state, recorded = super().__getstate__(), getattr(self, "_fit_parameters", {})
+        is_unchanged = recorded.get("graph") is self.graph
+        if is_graph(self.graph) and not sparse.issparse(self.graph):
+            is_converted = is_unchanged and self.fitted_on_parameter_
+            state["graph"] = self.graph_ if is_converted else self._as_graph(self.graph)
+        if recorded:
+            graph = state["graph"] if is_unchanged else "another graph"
+            state["_fit_parameters"] = recorded | {"graph": graph}
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "graph_source_" in state:  # format 1 kept the object that `graph_` was converted from
+            self.fitted_on_parameter_ = (
+                self.__dict__.pop("graph_source_") is self._graph_parameter()
+            )
+
+    def _graph_parameter(self) -> Any:
+        return self.graph
+
+    def _as_graph(self, graph: Any) -> Graph:
+        """Convert a graph, with all the data that this estimator reads."""
+        return as_graph(graph)
+
+    def _fit_to(self, graph: Graph) -> None:
+        """Set the fitted attributes."""
+        raise NotImplementedError
+
+    def _fit_samples(self, view: Any, y: Any) -> None:
+        """Set the fitted attributes that depend on the samples as well. Most have none."""
+
+    def _fit_view(
+        self, X: Any, resolve: Callable[[Any, Callable[[], Graph | None]], View], y: Any = None
+    ) -> View:
+        """Fit to the graph of `X`, which `resolve` makes a view. None is the `graph` parameter."""
+        parameter, converted = self._graph_parameter(), []
+        if X is None and parameter is None:
+            raise ValueError("There is no graph. Pass graph=G to the estimator, or a graph as X.")
+
+        def own_graph() -> Graph | None:
+            converted.append(None if parameter is None else self._as_graph(parameter))
+            return converted[0]
+
+        view = resolve(own_graph() if X is None else X, own_graph)
+        # Fitted on a copy, so that an interrupted fit leaves the earlier one whole.
+        fitted = copy(self)
+        fitted._fit_to(view.graph)
+        fitted._fit_samples(view, y)
+        fitted.graph_ = view.graph
+        fitted.fitted_on_parameter_ = bool(converted) and converted[0] is view.graph
+        fitted._record_parameters()
+        self.__dict__.update(fitted.__dict__)
+        return view
+
+    def _current_graph(self) -> Graph:
+        """The graph that bare ids refer to: the parameter, or else the graph of the fit."""
+        self._require_fit("graph_")
+        parameter = self._graph_parameter()
+        is_fitted_one = parameter is None or self.fitted_on_parameter_
+        return self.graph_ if is_fitted_one else self._as_graph(parameter)
+
+
+class BoundTransformer(TransformerMixin, GraphBound):
+    feature_names_: Array  # set by `_fit_to`
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """One name a column."""
+        self._require_fit("graph_")
+        return self.feature_names_.copy()
+
+
+class ViewTransformer(BoundTransformer):
+    """For pairs and sets of nodes. `X` is resolved once, so it may be a generator."""
+
+    def _view(self, X: Any, own_graph: Callable[[], Graph | None], fitting: bool = False) -> Any:
+        """`X` with its graph. `own_graph` gives the graph that bare ids refer to."""
+        raise NotImplementedError
+
+    def _features(self, view: Any) -> Array:
+        raise NotImplementedError
+
+    def fit(self, X: Any = None, y: Any = None) -> Self:
+        """Fit to the graph of the samples `X`, which may also be just a graph."""
+        self._fit_view(X, partial(self._view, fitting=True), y)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Array:
+        """`fit`, and one row for each sample."""
+        return self._features(self._fit_view(X, self._view, y))
+
+    def transform(self, X: Any) -> Array:
+        """One row for each sample."""
+        self._require_fit("graph_")
+        return self._features(self._view(X, self._current_graph))

@@ -1,0 +1,66 @@
+"""Node transformers whose axes mean something only within the graph that they were fitted on."""
+
+from typing import Any
+
+import numpy as np
+
+from skgraph._base.node_transformer import NodeTransformer
+from skgraph._base.parameters import check_integer
+from skgraph.graph import Graph
+from skgraph.graph.storage.holder import index_of
+from skgraph.graph.storage.values import Array, show
+
+
+def other_graph_error(estimator: Any, graph: Graph) -> ValueError:
+    return ValueError(
+        f"{type(estimator).__name__} was fitted on {estimator.graph_!r}, and this is another "
+        f"graph: {graph!r}. Node order, labels and weights count too. Its result holds only for "
+        "the graph that it was fitted on, so pass that one, or fit again. "
+        "For features that carry over to other graphs, use NodeFeatureTransformer or ReFeX."
+    )
+
+
+def at_unit_scale(vectors: Array) -> Array:
+    """The same directions and proportions, with a root mean square of 1 in the rows in use.
+
+    Eigenvectors shrink as the graph grows, until a penalised linear model ignores them.
+    """
+    if not (n_used := np.count_nonzero(vectors.any(axis=1))):
+        return vectors
+    vectors = vectors / np.abs(vectors).max()
+    return vectors / np.sqrt(np.square(vectors).sum() / (n_used * vectors.shape[1]))
+
+
+class ComparesNodes:
+    graph_: Graph
+    features_: Array
+    _require_fit: Any
+
+    def most_similar(self, node: Any, k: int = 10) -> list[tuple[Any, float]]:
+        """The `k` other nodes of highest cosine similarity, as (id, similarity) pairs.
+
+        Nodes with a row of zeros are similar to none.
+        """
+        self._require_fit("features_")
+        check_integer(k, "k", 1)
+        position, vectors = index_of(self.graph_).require([node], "node")[0], self.features_
+        norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+        if not norms[position]:
+            raise ValueError(f"The node {show(node)} is like no other: its row is zero.")
+        others = np.flatnonzero((norms > 0) & (np.arange(len(norms)) != position))
+        cosines = (vectors @ vectors[position])[others] / (norms[others] * norms[position])
+        best = np.argsort(-cosines, kind="stable")[:k]
+        return list(zip(self.graph_.node_ids[others[best]].tolist(), cosines[best].tolist()))
+
+
+class NodeEmbedding(ComparesNodes, NodeTransformer):
+    @property
+    def embedding_(self) -> Array:
+        """One row for each node of `graph_`, in its order."""
+        return self.features_
+
+    def _table_of_other(self, graph: Graph) -> Array:
+        raise other_graph_error(self, graph)
+
+    def _numbered(self, table: Array) -> tuple[Array, list[str]]:
+        return table, [f"{type(self).__name__.lower()}{i}" for i in range(table.shape[1])]

@@ -1,0 +1,1 @@
+"""From each kind of input to a Store, and back to networkx."""

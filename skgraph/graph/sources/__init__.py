@@ -1,1 +1,0 @@
-"""One reader per foreign graph type. Each converts a whole batch with a few array operations."""

@@ -6,12 +6,11 @@ os.environ["MPLBACKEND"] = "agg"
 
 
 @pytest.fixture(autouse=True)
-def shelf(monkeypatch):
-    """With no room, so that a test which compares two clones compares two computations."""
-    from skgraph._base.shelf import Shelf
+def no_cache():
+    """So that a test which compares two clones compares two computations."""
+    from skgraph import set_cache_size
 
-    monkeypatch.setattr("skgraph._base.reuse.SHELF", shelf := Shelf(0))
-    return shelf
+    set_cache_size(0)
 
 
 @pytest.hookimpl(wrapper=True)

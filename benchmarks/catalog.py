@@ -1,7 +1,8 @@
 """Every estimator at its defaults, by the kind of its samples, and the functions of a graph."""
 
-import pickle
 from functools import partial
+
+from sklearn.base import clone
 
 import skgraph as sg
 from benchmarks import THREADS
@@ -58,6 +59,6 @@ FUNCTIONS = {
 
 
 def new(estimator):
-    """A seeded copy that is no clone, so that it reuses no earlier result."""
-    twin = pickle.loads(pickle.dumps(estimator))
+    """A seeded copy that is no clone, so that it keeps no results."""
+    twin = type(estimator)(**clone(estimator).get_params(deep=False))
     return twin.set_params(**{name: 0 for name in twin.get_params() if "random_state" in name})

@@ -15,6 +15,8 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from skgraph import clear_cache
+
 HEADER = (
     "| Job | Ours, s | First call, s | Peak, MB | Peers, s (peak MB) | Ratio | Target |\n"
     "|---|--:|--:|--:|---|--:|--:|"
@@ -111,6 +113,7 @@ def table_row(*cells):
 
 
 def _timed(call):
+    clear_cache()
     start = time.perf_counter()
     result = call()
     return float(result) if isinstance(result, OutsideTime) else time.perf_counter() - start, result

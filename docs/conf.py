@@ -3,7 +3,7 @@
 import skgraph
 
 project, release = "skgraph", skgraph.__version__
-extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx.ext.viewcode"]
 root_doc, myst_heading_anchors, default_role = "contents", 3, "literal"
 autodoc_typehints, napoleon_use_ivar = "none", True
 autodoc_default_options = {"members": True, "inherited-members": True}

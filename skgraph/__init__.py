@@ -1,6 +1,7 @@
 """Classical machine learning on graphs, as scikit-learn estimators."""
 
 from skgraph import datasets, metrics, model_selection, plotting
+from skgraph._base.cache import cache_info, clear_cache, set_cache_size
 from skgraph.embedding.anonymous_walks import AnonymousWalkEmbedding
 from skgraph.embedding.communities import SpectralCommunities
 from skgraph.embedding.deepwalk import DeepWalk
@@ -30,6 +31,7 @@ from skgraph.graph.facts import (
     sinks,
     sources,
 )
+from skgraph.graph.storage.pickling import unpickle_instance
 from skgraph.graph.views import Nodes, Pairs
 from skgraph.kernels.bag_of_nodes import BagOfNodes
 from skgraph.kernels.explanation import node_contributions
@@ -87,6 +89,8 @@ __all__ = [
     "WLOptimalAssignmentKernel",
     "as_graph",
     "bipartite_projection",
+    "cache_info",
+    "clear_cache",
     "configuration_model",
     "connected_components",
     "count_motifs",
@@ -109,8 +113,10 @@ __all__ = [
     "plotting",
     "random_walks",
     "recommend_links",
+    "set_cache_size",
     "sinks",
     "sources",
     "subgraph",
     "switch_edges",
+    "unpickle_instance",
 ]

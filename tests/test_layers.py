@@ -1,9 +1,12 @@
 import ast
+import inspect
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+import skgraph
 
 PACKAGE = Path(__file__).parent.parent / "skgraph"
 LAYERS = [
@@ -71,3 +74,15 @@ except ImportError as error:
     total, message = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
     assert total == "4.0"
     assert 'the extra "plot"' in message
+
+
+def public_classes():
+    modules = skgraph, skgraph.datasets, skgraph.model_selection
+    items = (getattr(module, name) for module in modules for name in module.__all__)
+    return [item for item in items if isinstance(item, type)]
+
+
+@pytest.mark.parametrize("kind", public_classes(), ids=lambda kind: kind.__name__)
+def test_a_class_shows_its_source_and_has_few_ancestors(kind):
+    assert f"class {kind.__name__}" in inspect.getsource(kind)
+    assert sum(parent.__module__.startswith("skgraph") for parent in kind.__mro__[1:]) <= 3

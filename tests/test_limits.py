@@ -14,8 +14,7 @@ from skgraph._algorithms.core.runner import Runner
 from skgraph._algorithms.kernels import shortest_path
 from skgraph._algorithms.linalg import perron
 from skgraph._algorithms.linalg.matrix import Matrix
-from skgraph._algorithms.linalg.resolvent import _relaxed
-from skgraph._algorithms.linalg.series import katz, pagerank
+from skgraph._algorithms.linalg.series import Series, katz, pagerank, walk_steps
 from skgraph._algorithms.pairs import katz as pair_katz
 from skgraph._algorithms.pairs.candidates import PairSpace
 from skgraph.model_selection import sample_pairs
@@ -26,7 +25,7 @@ from tests.kit.contract import assert_same
 
 @pytest.mark.parametrize("arcs_per_node", [1.5, 2, 3, 4])
 def test_sparse_directed_graphs_are_not_factorised(arcs_per_node, monkeypatch):
-    monkeypatch.setattr(perron, "splu", lambda *_: pytest.fail("The factors would fill in."))
+    monkeypatch.setattr(perron, "factorised", lambda *_: pytest.fail("The factors would fill in."))
     arcs = np.random.default_rng(0).integers(10_000, size=(int(10_000 * arcs_per_node), 2))
     graph = sg.Graph.from_edges(arcs, directed=True)
     vector = sg.NodeFeatureTransformer(features=["eigenvector"]).fit_transform(graph)[:, 0]
@@ -44,7 +43,6 @@ ROTATION = sparse.csr_array(np.roll(np.eye(3), 1, axis=1))
     [
         lambda: pagerank(Matrix.of(ROTATION * np.nan, False, Runner()), np.ones(3), 0.85),
         lambda: katz(Matrix.of(ROTATION, True, Runner()), 1.0),
-        lambda: _relaxed(ROTATION * -1.0, 1.0, np.array([1.0, 0, 0])),
         lambda: pair_katz._solve(
             ROTATION.indptr,
             ROTATION.indices,
@@ -55,11 +53,23 @@ ROTATION = sparse.csr_array(np.roll(np.eye(3), 1, axis=1))
             np.array([1], np.uint32),
         ),
     ],
-    ids=["power iteration", "conjugate gradients", "relaxation", "terms of pairs"],
+    ids=["power iteration", "conjugate gradients", "terms of pairs"],
 )
 def test_an_iteration_that_does_not_converge_ends_in_an_error(solve):
     with pytest.raises(RuntimeError, match="did not converge"):
         solve()
+
+
+@pytest.mark.parametrize("width", [60, 3000])
+def test_a_series_that_barely_converges_is_solved_or_refused(width, monkeypatch):
+    """By a factorisation where the graph is narrow enough, and otherwise by GMRES."""
+    monkeypatch.setattr("skgraph._algorithms.linalg.factorization._WIDEST", 100)
+    arcs = np.random.default_rng(0).integers(width, size=(20 * width, 2))
+    adjacency, ones = sg.Graph.from_edges(arcs, directed=True).adjacency, np.ones(width)
+    np.testing.assert_allclose(Series(walk_steps(adjacency, 0.99999)).times(ones), 1e5, 1e-4)
+    if width > 100:
+        with pytest.raises(RuntimeError, match="did not converge"):
+            Series(walk_steps(adjacency, 1)).times(ones)
 
 
 def estimated_hours(graph, **options):

@@ -9,10 +9,12 @@ import warnings
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from threading import Event
 
 import networkx as nx
 import numpy as np
 import pytest
+from scipy.sparse.linalg import eigsh
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from threadpoolctl import threadpool_info, threadpool_limits
@@ -91,14 +93,27 @@ def test_reading_on_threads_leaves_the_warnings_alone(tmp_path):
 
 
 @pytest.mark.parametrize("kind", [sg.LaplacianEmbedding, sg.SpectralCommunities])
-def test_fits_on_threads_leave_blas_alone(kind):
-    graphs = [sg.as_graph(nx.gnm_random_graph(n, 5 * n, seed=0)) for n in (900, 1500, 3000)]
-    kind().fit(graphs[0])
-    with threadpool_limits(2, "blas"), ThreadPoolExecutor(3) as pool:
+def test_fits_on_threads_leave_blas_alone(kind, monkeypatch):
+    """The second fit starts after the first has lowered the limit, and ends after it."""
+    graph, first_is_inside, second_is_inside = nx.cycle_graph(400), Event(), Event()
+
+    def overlapping(*arguments, **options):
+        if not first_is_inside.is_set():
+            first_is_inside.set()
+            second_is_inside.wait(20)
+        elif not second_is_inside.is_set():
+            second_is_inside.set()
+            first.result(20)
+        return eigsh(*arguments, **options)
+
+    kind().fit(graph)
+    monkeypatch.setattr("skgraph._algorithms.linalg.eigenpairs.eigsh", overlapping)
+    with threadpool_limits(2, "blas"), ThreadPoolExecutor(1) as pool:
         before = threadpool_info()
-        for _ in range(3):
-            list(pool.map(lambda graph: kind().fit(graph), graphs))
-            assert threadpool_info() == before
+        first = pool.submit(kind().fit, graph)
+        assert first_is_inside.wait(20)
+        kind().fit(graph)
+        assert threadpool_info() == before
 
 
 def test_memory_takes_a_path_and_serves_only_its_own_version(tmp_path, monkeypatch):

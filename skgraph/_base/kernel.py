@@ -6,29 +6,34 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
 from skgraph._algorithms.core.ranges import balanced_ranges, even_ranges
 from skgraph._algorithms.core.runner import Trial
 from skgraph._algorithms.kernels.bags import Bags, KeyFinder, join_bags, vocabulary_of
 from skgraph._algorithms.kernels.gram import GramProduct, inverse_norms, squared_norms
-from skgraph._base.graph_input import GraphTransformer, as_store
+from skgraph._base.cache import cached, digest_of, settings, shares_results
+from skgraph._base.estimator import GraphEstimator
+from skgraph._base.graphs import as_store
 from skgraph._base.labels import INITIAL_LABELS, label_kinds, read_labels, require_same_kinds
 from skgraph._base.limits import allocate_matrix
 from skgraph._base.lookalikes import refuse_lookalikes
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import check_flag, check_integer, check_option
-from skgraph._base.reuse import digest_of, reused, settings, shares_work
 from skgraph.graph.storage.offsets import offsets_of
 from skgraph.graph.storage.store import Store
 from skgraph.graph.storage.values import Array, object_array
+from skgraph.graph.types import Graphs, Targets
 
 
-class BagKernel(GraphTransformer, metaclass=ABCMeta):
+class BagKernel(TransformerMixin, GraphEstimator, metaclass=ABCMeta):
     """A kernel that counts things in each graph, and multiplies the counts.
 
     A subclass says which data it reads, how it counts, and what that costs.
     """
+
+    _takes_graphs = True
 
     initial_labels: str
     use_edge_labels: bool | str = False
@@ -51,28 +56,28 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
     def _costs(self, n_nodes: Array, n_arcs: Array) -> Array:
         """Roughly the nanoseconds that counting takes, for each graph."""
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Graphs, y: Targets = None) -> Self:
         """Learn the features of the graphs `X`. `y` is ignored."""
         self._check_parameters()
         self._fit(as_store(X, fitting=True))
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Any:
+    def fit_transform(self, X: Graphs, y: Targets = None) -> Any:
         """The (n, n) Gram matrix of the graphs `X`, or their features. `y` is ignored."""
         store, out = self._start(X, None)
         counts = self._fit(store)
         if out is None:
             return self._features(counts, squared_norms(counts.indptr, counts.data))
-        return self._reused(None, lambda: self._compare(None, out))
+        return self._cached(None, lambda: self._compare(None, out))
 
-    def transform(self, X: Any) -> Any:
+    def transform(self, X: Graphs) -> Any:
         """The (n, n_train) kernel between `X` and the training graphs, or the features of `X`."""
         self._check_fitted()
         store, out = self._start(X, self._n_outputs())
         store = self._read_new(store)
         if out is None:
-            return self._reused(store, lambda: self._features(*self._counts(self._bags(store))))
-        return self._reused(store, lambda: self._compare(store, out))
+            return self._cached(store, lambda: self._features(*self._counts(self._bags(store))))
+        return self._cached(store, lambda: self._compare(store, out))
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """One name a column: a training graph's position, or a feature's hash."""
@@ -141,8 +146,8 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
                 refuse_lookalikes(type(self).__name__, given, store, counts)
             return counts if self.output == "features" else None, learned
 
-        counts, learned = reused(self, key, learn)
-        if shares_work(self):
+        counts, learned = cached(self, key, learn)
+        if shares_results(self):
             learned["_fit_digest"] = digest_of(key)
         # Set together and last, so that an interrupted fit leaves the earlier one whole.
         for name in ("vocabulary_", "train_counts_", "train_squares_"):
@@ -151,8 +156,10 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
         self._record_parameters()
         return counts
 
-    def _reused(self, store: Store | None, compute: Callable[[], Any]) -> Any:
-        return reused(self, (self._fit_digest, *settings(self), store), compute)
+    def _cached(self, store: Store | None, compute: Callable[[], Any]) -> Any:
+        return cached(
+            self, (self._fit_digest, *settings(self), store), compute, self._may_be_scoring()
+        )
 
     def _learn(self, store: Store, learned: dict[str, Any]) -> sparse.csr_array | None:
         """Add the fitted attributes to `learned`, and return the count matrix."""
@@ -177,7 +184,7 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
 
     def _bags(self, store: Store, counter: Callable[[Store], Bags] | None = None) -> Bags:
         sizes = (np.diff(offsets) for offsets in (store.offsets, store.arc_offsets))
-        costs, runner = self._costs(*(size.astype(float) for size in sizes)), EstimatorRunner(self)
+        costs, runner = self._costs(*(size.astype(float) for size in sizes)), runner_of(self)
         advice = "Use WLKernel, which is linear in the edges"
         runner.refuse_if_too_slow(costs.sum(), "Counting", advice, self._trial(store, costs))
         shards = [(store.cut(*shard),) for shard in balanced_ranges(costs)]
@@ -193,7 +200,7 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
             return (keys % np.uint64(self.n_features)).astype(np.int32)
         finder = KeyFinder(self.vocabulary_ if vocabulary is None else vocabulary, len(keys))
         columns = np.empty(len(keys), dtype=np.int32)
-        EstimatorRunner(self).fill(
+        runner_of(self).fill(
             lambda start, stop: finder.fill(keys[start:stop], columns[start:stop]),
             even_ranges(len(keys), len(keys) / 1e5),
         )
@@ -220,7 +227,7 @@ class BagKernel(GraphTransformer, metaclass=ABCMeta):
         product = GramProduct(
             counts, self.train_counts_, squares, self.train_squares_, bool(self.normalize)
         )
-        EstimatorRunner(self).fill(
+        runner_of(self).fill(
             lambda start, stop: product.fill(start, stop, out),
             product.ranges,
             "Gram matrix",

@@ -1,10 +1,10 @@
-"""Node transformers whose axes mean something only within the graph that they were fitted on."""
+"""What node embeddings share. Their axes mean something only in the graph of their fit."""
 
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-from skgraph._base.node_transformer import NodeTransformer
 from skgraph._base.parameters import check_integer
 from skgraph.graph import Graph
 from skgraph.graph.storage.holder import index_of
@@ -31,36 +31,27 @@ def at_unit_scale(vectors: Array) -> Array:
     return vectors / np.sqrt(np.square(vectors).sum() / (n_used * vectors.shape[1]))
 
 
-class ComparesNodes:
-    graph_: Graph
-    features_: Array
-    _require_fit: Any
+def most_similar(self: Any, node: Any, k: int = 10) -> list[tuple[Any, float]]:
+    """The `k` other nodes of highest cosine similarity, as (id, similarity) pairs.
 
-    def most_similar(self, node: Any, k: int = 10) -> list[tuple[Any, float]]:
-        """The `k` other nodes of highest cosine similarity, as (id, similarity) pairs.
-
-        Nodes with a row of zeros are similar to none.
-        """
-        self._require_fit("features_")
-        check_integer(k, "k", 1)
-        position, vectors = index_of(self.graph_).require([node], "node")[0], self.features_
-        norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-        if not norms[position]:
-            raise ValueError(f"The node {show(node)} is like no other: its row is zero.")
-        others = np.flatnonzero((norms > 0) & (np.arange(len(norms)) != position))
-        cosines = (vectors @ vectors[position])[others] / (norms[others] * norms[position])
-        best = np.argsort(-cosines, kind="stable")[:k]
-        return list(zip(self.graph_.node_ids[others[best]].tolist(), cosines[best].tolist()))
+    Nodes with a row of zeros are similar to none.
+    """
+    self._require_fit("features_")
+    check_integer(k, "k", 1)
+    position, vectors = index_of(self.graph_).require([node], "node")[0], self.features_
+    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    if not norms[position]:
+        raise ValueError(f"The node {show(node)} is like no other: its row is zero.")
+    others = np.flatnonzero((norms > 0) & (np.arange(len(norms)) != position))
+    cosines = (vectors @ vectors[position])[others] / (norms[others] * norms[position])
+    best = np.argsort(-cosines, kind="stable")[:k]
+    return list(zip(self.graph_.node_ids[others[best]].tolist(), cosines[best].tolist()))
 
 
-class NodeEmbedding(ComparesNodes, NodeTransformer):
-    @property
-    def embedding_(self) -> Array:
-        """One row for each node of `graph_`, in its order."""
-        return self.features_
+def numbered_columns(estimator: Any, vectors: Array) -> tuple[Array, list[str]]:
+    return vectors, [f"{type(estimator).__name__.lower()}{i}" for i in range(vectors.shape[1])]
 
-    def _table_of_other(self, graph: Graph) -> Array:
-        raise other_graph_error(self, graph)
 
-    def _numbered(self, table: Array) -> tuple[Array, list[str]]:
-        return table, [f"{type(self).__name__.lower()}{i}" for i in range(table.shape[1])]
+embedding = property(
+    attrgetter("features_"), doc="One row for each node of `graph_`, in its order."
+)

@@ -15,20 +15,20 @@ from skgraph._base.parameters import check_integer, check_real
 T = TypeVar("T")
 
 
-class EstimatorRunner(Runner):
-    """Follows an estimator's `n_jobs`, `verbose` and `max_hours`. They never change a result."""
+class JobRunner(Runner):
+    """Follows a user's `n_jobs`, `verbose` and `max_hours`. They never change a result."""
 
-    def __init__(self, estimator: Any, name: str = "") -> None:
+    def __init__(
+        self, name: str, n_jobs: int | None, verbose: int = 0, max_hours: float | None = None
+    ) -> None:
         # The hint alone would drop parallel_config's n_jobs, and without it a daemon gets one job.
         self.backend, _ = get_active_backend(prefer="threads")
-        n_jobs = (get_active_backend()[1] or 1) if estimator.n_jobs is None else estimator.n_jobs
+        n_jobs = (get_active_backend()[1] or 1) if n_jobs is None else n_jobs
         check_integer(n_jobs, "n_jobs", -(2**31))
-        super().__init__(
-            getattr(estimator, "max_hours", None), self.backend.effective_n_jobs(n_jobs)
-        )
-        if self.max_hours is not None:
-            check_real(self.max_hours, "max_hours", 0)
-        self.name, self.verbose = name or type(estimator).__name__, estimator.verbose
+        if max_hours is not None:
+            check_real(max_hours, "max_hours", 0)
+        super().__init__(max_hours, self.backend.effective_n_jobs(n_jobs))
+        self.name, self.verbose = name, verbose
 
     def fill(
         self, fill: Callable[[int, int], None], ranges: Sequence[Range], stage: str = ""
@@ -69,3 +69,8 @@ class EstimatorRunner(Runner):
 
         # leave=None clears the bar of a stage within another.
         return tqdm(items, total=total, desc=f"{self.name}: {stage}", unit="batch", leave=None)
+
+
+def runner_of(estimator: Any) -> JobRunner:
+    max_hours = getattr(estimator, "max_hours", None)
+    return JobRunner(type(estimator).__name__, estimator.n_jobs, estimator.verbose, max_hours)

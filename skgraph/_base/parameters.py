@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.utils import check_random_state, check_scalar
 
 from skgraph._algorithms.kernels.pooling import POOLINGS
+from skgraph.graph.types import Seed
 
 
 def check_option(value: Any, name: str, options: Collection[Any]) -> None:
@@ -36,7 +37,7 @@ def check_positive(value: Any, name: str, maximum: float = 1e100) -> None:
         raise ValueError(f"{name} must be a positive number, up to {maximum:g}, not {value!r}.")
 
 
-def seed_from(random_state: Any) -> int:
+def seed_from(random_state: Seed) -> int:
     return int(check_random_state(random_state).randint(2**31 - 1))
 
 

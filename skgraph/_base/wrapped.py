@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.pipeline import Pipeline
 
-from skgraph._base.reuse import clone_part
-from skgraph.graph import Graph, as_graph
+from skgraph._base.estimator import clone_part
+from skgraph.graph import Graph
 from skgraph.graph.storage.values import Array
 from skgraph.graph.views import Nodes
 
@@ -28,26 +28,13 @@ def column_names(transformer: Any, width: int) -> list[str]:
         return [f"x{column}" for column in range(width)]
 
 
-class WrapsNodeTransformer:
-    """For a graph-bound estimator that combines the rows of a `node_transformer`."""
+def fit_node_transformer(owner: Any, graph: Graph) -> list[str]:
+    """Set `node_transformer_` to a clone that is fitted on the graph, and return its columns."""
+    owner.node_transformer_ = fitted = clone_part(owner, owner.node_transformer)
+    return column_names(fitted, fitted.fit(Nodes(graph), None).transform(Nodes(graph)[:1]).shape[1])
 
-    graph: Any
-    node_transformer: Any
 
-    def _graph_parameter(self) -> Any:
-        inner = getattr(end_step(self.node_transformer, 0), "graph", None)
-        return inner if self.graph is None else self.graph
-
-    def _as_graph(self, graph: Any) -> Graph:
-        return getattr(end_step(self.node_transformer, 0), "_as_graph", as_graph)(graph)
-
-    def _fit_nodes(self, graph: Graph) -> list[str]:
-        """Returns the names of the columns."""
-        self.node_transformer_ = clone_part(self, self.node_transformer)
-        width = self.node_transformer_.fit(Nodes(graph), None).transform(Nodes(graph)[:1]).shape[1]
-        return column_names(self.node_transformer_, width)
-
-    def _node_rows(self, graph: Graph, positions: Array) -> tuple[Array, Array]:
-        """The rows of the distinct nodes, and which of them each position has."""
-        used, which = np.unique(positions, return_inverse=True)
-        return dense_floats(self.node_transformer_.transform(Nodes(graph)[used])), which
+def node_rows(transformer: Any, graph: Graph, positions: Array) -> tuple[Array, Array]:
+    """The rows of the distinct nodes, and which of them each position has."""
+    used, which = np.unique(positions, return_inverse=True)
+    return dense_floats(transformer.transform(Nodes(graph)[used])), which

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from itertools import permutations
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from skgraph.graph.storage.assembly import assemble
 from skgraph.graph.storage.labels import Categories
 from skgraph.graph.storage.offsets import offsets_of
 from skgraph.graph.storage.values import Array
+from skgraph.graph.types import Seed
 
 _CHAIN = 5  # nodes in the planted chain
 
@@ -23,7 +23,7 @@ def make_graph_classification(
     min_nodes: int = 15,
     max_nodes: int = 35,
     flip_y: float = 0.05,
-    random_state: Any = None,
+    random_state: Seed = None,
 ) -> tuple[GraphCollection, Array]:
     """Generate labelled, molecule-like graphs whose class lies in an arrangement of labels.
 

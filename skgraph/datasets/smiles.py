@@ -9,15 +9,16 @@ from sklearn import get_config
 from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
+from skgraph._base.cache import cached_rows
 from skgraph._base.estimator import GraphEstimator
 from skgraph._base.parameters import check_flag
-from skgraph._base.reuse import reused_rows
 from skgraph.graph import GraphCollection
 from skgraph.graph.collection import single_column
 from skgraph.graph.storage.concatenation import concatenate
 from skgraph.graph.storage.holder import store_of
 from skgraph.graph.storage.labels import Categories
 from skgraph.graph.storage.values import Array, object_array, show
+from skgraph.graph.types import Targets
 
 # RDKit's logs are switched off for the whole process, so threads must take turns to restore them.
 _LOG_LOCK = threading.Lock()
@@ -34,20 +35,19 @@ class SmilesToGraphs(TransformerMixin, GraphEstimator):
         Make hydrogen atoms nodes too.
     """
 
-    __module__ = "skgraph.datasets"
-
     def __init__(self, *, add_hydrogens: bool = False) -> None:
         self.add_hydrogens = add_hydrogens
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Do nothing."""
+    def fit(self, X: Any, y: Targets = None) -> Self:
+        """Learn nothing."""
+        self._record_parameters()
         return self
 
     def transform(self, X: Any) -> Any:
         """A `GraphCollection` with one graph a string. One error lists every unreadable row."""
         check_flag(self.add_hydrogens, "add_hydrogens")
         texts = list(_strings(X))
-        graphs = reused_rows(
+        graphs = cached_rows(
             self,
             (self.add_hydrogens,),
             len(texts),

@@ -8,18 +8,18 @@ from skgraph._algorithms.core.ranges import balanced_ranges
 from skgraph._algorithms.core.sample_hashes import graph_seeds
 from skgraph._algorithms.embedding import anonymous_walks
 from skgraph._algorithms.embedding.walker import Walker
-from skgraph._base.graph_input import as_store
-from skgraph._base.graph_rows import SamplingTransformer
+from skgraph._base.graphs import GraphTransformer, as_store
 from skgraph._base.limits import allocate_matrix
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import check_integer, check_positive, seed_from
 from skgraph.graph import GraphCollection
 from skgraph.graph.storage.store import Store, position_in_x
 from skgraph.graph.storage.values import Array, object_array
+from skgraph.graph.types import Graphs, Seed, Targets
 from skgraph.graph.validation import checked_weights
 
 
-class AnonymousWalkEmbedding(SamplingTransformer):
+class AnonymousWalkEmbedding(GraphTransformer):
     """How likely a random walk is to revisit nodes in each pattern, such as 0-1-0-2-1.
 
     Walks start at a uniformly chosen node, follow weights and direction, and stay at a dead end
@@ -53,8 +53,6 @@ class AnonymousWalkEmbedding(SamplingTransformer):
     ['0-0-0', '0-0-1', '0-1-0', '0-1-1', '0-1-2']
     """
 
-    __module__ = "skgraph"
-
     def __init__(
         self,
         walk_length: int = 5,
@@ -64,7 +62,7 @@ class AnonymousWalkEmbedding(SamplingTransformer):
         max_hours: float | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.walk_length = walk_length
         self.epsilon = epsilon
@@ -74,7 +72,7 @@ class AnonymousWalkEmbedding(SamplingTransformer):
         self.verbose = verbose
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Graphs, y: Targets = None) -> Self:
         """Fix the seed of the samples. Nothing is learned from the graphs `X` or from `y`."""
         check_integer(self.walk_length, "walk_length", 2, 10)
         check_positive(self.epsilon, "epsilon", 2)
@@ -97,7 +95,7 @@ class AnonymousWalkEmbedding(SamplingTransformer):
         return store
 
     def _compute(self, store: Store) -> Array:
-        runner, length, n_samples = EstimatorRunner(self), self.walk_length_, self.n_samples_
+        runner, length, n_samples = runner_of(self), self.walk_length_, self.n_samples_
         width = len(anonymous_walks.patterns(length))
         shares = allocate_matrix(store.n_graphs, width, "A table", "Lower walk_length.")
         shares[:] = 0

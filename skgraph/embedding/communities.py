@@ -9,11 +9,11 @@ from threadpoolctl import threadpool_limits
 
 from skgraph._algorithms.core.blas import blas_threads
 from skgraph._algorithms.linalg.laplacian import cluster_spectra
-from skgraph._base.caching import cached
-from skgraph._base.graph_bound import GraphBound
+from skgraph._base.cache import cached
 from skgraph._base.node_embedding import other_graph_error
 from skgraph._base.node_input import known_nodes
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.one_graph import OneGraphEstimator
+from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import check_integer, check_real, seed_from
 from skgraph.embedding.components import large_components
 from skgraph.embedding.laplacians import (
@@ -24,12 +24,13 @@ from skgraph.embedding.laplacians import (
 from skgraph.graph import Graph
 from skgraph.graph.storage.lookup import UNKNOWN
 from skgraph.graph.storage.values import Array, factorize
+from skgraph.graph.types import GraphLike, MemoryLike, NodeSamples, Seed, Targets
 from skgraph.graph.views import Nodes
 
 NO_CLUSTER = -1
 
 
-class SpectralCommunities(ClusterMixin, GraphBound):
+class SpectralCommunities(ClusterMixin, OneGraphEstimator):
     """Communities, by k-means on the directions of the nodes in a spectral embedding.
 
     This is the method of Ng, Jordan and Weiss 2002, regularised as in Qin and Rohe 2013. `X` is
@@ -63,20 +64,18 @@ class SpectralCommunities(ClusterMixin, GraphBound):
     array([0, 0, 0, 1, 1, 1])
     """
 
-    __module__ = "skgraph"
-
     def __init__(
         self,
-        graph: Any = None,
+        graph: GraphLike | None = None,
         *,
         n_clusters: int = 8,
         regularization: float = 1,
         min_component_size: int | str = "auto",
         handle_unknown: str = "error",
-        memory: Any = None,
+        memory: MemoryLike = None,
         n_jobs: int | None = None,
         verbose: int = 0,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.graph = graph
         self.n_clusters = n_clusters
@@ -88,16 +87,16 @@ class SpectralCommunities(ClusterMixin, GraphBound):
         self.verbose = verbose
         self.random_state = random_state
 
-    def fit(self, X: Any = None, y: Any = None) -> Self:
+    def fit(self, X: NodeSamples | None = None, y: Targets = None) -> Self:
         """Cluster all nodes of the graph of `X`. `y` is ignored."""
         self.fit_predict(X)
         return self
 
-    def fit_predict(self, X: Any = None, y: Any = None) -> Array:
+    def fit_predict(self, X: NodeSamples | None = None, y: Targets = None) -> Array:
         """`fit`, and the label of each node of `X`."""
         return self._labels(self._fit_view(X, self._nodes))
 
-    def predict(self, X: Any) -> Array:
+    def predict(self, X: NodeSamples) -> Array:
         """The label of each node of `X`."""
         self._require_fit("labels_")
         nodes = self._nodes(X, self._current_graph)
@@ -138,14 +137,13 @@ class SpectralCommunities(ClusterMixin, GraphBound):
         key = int(self.n_clusters), float(self.regularization)
         spectra = cached(
             self,
-            graph,
-            ("communities", *key, min_size),
-            lambda: cluster_spectra(matrix, parts, *key, EstimatorRunner(self)),
+            (graph, "communities", *key, min_size),
+            lambda: cluster_spectra(matrix, parts, *key, runner_of(self)),
         )
         labels, seed = np.full(graph.n_nodes, NO_CLUSTER), seed_from(self.random_state)
         # OpenMP's threads do not survive a fork, and k-means would wait for them for ever. It
         # also sets BLAS's threads, and on two threads at once would restore the wrong number.
-        with blas_threads(1), threadpool_limits(1, "openmp"):
+        with blas_threads(1, wait=True), threadpool_limits(1, "openmp"):
             for nodes, values, vectors in spectra:
                 means = KMeans(len(values), n_init=10, random_state=seed)
                 labels[nodes] = labels.max() + 1 + means.fit_predict(normalize(vectors))

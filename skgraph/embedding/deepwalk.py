@@ -1,11 +1,12 @@
 """Node vectors from plain random walks."""
 
-from typing import Any
-
+from skgraph._base.node_embedding import embedding, most_similar
+from skgraph._base.nodes import NodeTransformer
 from skgraph.embedding.node2vec import Node2Vec
+from skgraph.graph.types import GraphLike, MemoryLike, Seed
 
 
-class DeepWalk(Node2Vec):
+class DeepWalk(NodeTransformer):
     """`Node2Vec` with p = q = 1 (Perozzi, Al-Rfou and Skiena 2014), and its other parameters.
 
     Examples
@@ -14,13 +15,15 @@ class DeepWalk(Node2Vec):
     (3, 4)
     """
 
-    __module__ = "skgraph"
-
     p = q = 1
+    _is_embedding = True
+    embedding_, most_similar = embedding, most_similar
+    _added_parameters = Node2Vec._added_parameters
+    _table = Node2Vec._table
 
     def __init__(
         self,
-        graph: Any = None,
+        graph: GraphLike | None = None,
         *,
         n_components: int = 128,
         walk_length: int = 80,
@@ -32,10 +35,10 @@ class DeepWalk(Node2Vec):
         directed: bool = False,
         handle_unknown: str = "error",
         max_hours: float | None = 1,
-        memory: Any = None,
+        memory: MemoryLike = None,
         n_jobs: int | None = None,
         verbose: int = 0,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.graph = graph
         self.n_components = n_components

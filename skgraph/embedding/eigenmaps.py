@@ -1,11 +1,10 @@
 """Laplacian eigenmaps."""
 
-from typing import Any
-
 from skgraph._algorithms.linalg.laplacian import KINDS, eigenmap
-from skgraph._base.caching import cached
-from skgraph._base.node_embedding import NodeEmbedding, at_unit_scale
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.cache import cached
+from skgraph._base.node_embedding import at_unit_scale, embedding, most_similar, numbered_columns
+from skgraph._base.nodes import NodeTransformer
+from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import check_flag, check_integer, check_option
 from skgraph.embedding.components import large_components
 from skgraph.embedding.laplacians import (
@@ -15,9 +14,10 @@ from skgraph.embedding.laplacians import (
 )
 from skgraph.graph import Graph
 from skgraph.graph.storage.values import Array
+from skgraph.graph.types import GraphLike, MemoryLike, Seed
 
 
-class LaplacianEmbedding(NodeEmbedding):
+class LaplacianEmbedding(NodeTransformer):
     """The smoothest functions on a graph: the Laplacian's lowest non-trivial eigenvectors.
 
     Joined nodes get close rows (Belkin and Niyogi 2003). Each column's largest entry is positive.
@@ -55,23 +55,23 @@ class LaplacianEmbedding(NodeEmbedding):
     array([ 1.26,  0.63, -0.63, -1.26])
     """
 
-    __module__ = "skgraph"
-
+    _is_embedding = True
+    embedding_, most_similar = embedding, most_similar
     _added_parameters = (("rescale", False),)
 
     def __init__(
         self,
-        graph: Any = None,
+        graph: GraphLike | None = None,
         *,
         n_components: int = 8,
         laplacian: str = "random_walk",
         min_component_size: int | str = "auto",
         rescale: bool = True,
         handle_unknown: str = "error",
-        memory: Any = None,
+        memory: MemoryLike = None,
         n_jobs: int | None = None,
         verbose: int = 0,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.graph = graph
         self.n_components = n_components
@@ -94,7 +94,7 @@ class LaplacianEmbedding(NodeEmbedding):
         def compute() -> tuple[Array, Array]:
             matrix = undirected_adjacency(graph)
             parts = large_components(matrix, key[2])
-            return eigenmap(matrix, parts, *key[:2], EstimatorRunner(self))
+            return eigenmap(matrix, parts, *key[:2], runner_of(self))
 
-        self.eigenvalues_, vectors = cached(self, graph, ("eigenmap", *key), compute)
-        return self._numbered(at_unit_scale(vectors) if self.rescale else vectors)
+        self.eigenvalues_, vectors = cached(self, (graph, "eigenmap", *key), compute)
+        return numbered_columns(self, at_unit_scale(vectors) if self.rescale else vectors)

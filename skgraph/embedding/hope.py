@@ -9,18 +9,20 @@ from scipy.sparse.linalg import aslinearoperator
 
 from skgraph._algorithms.linalg.eigenpairs import is_dense_job
 from skgraph._algorithms.linalg.svd import factors, katz_subspace, leading_subspace
-from skgraph._base.caching import cached
-from skgraph._base.node_embedding import NodeEmbedding, at_unit_scale
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.cache import cached
+from skgraph._base.node_embedding import at_unit_scale, embedding, most_similar, numbered_columns
+from skgraph._base.nodes import NodeTransformer
+from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import check_flag, check_integer, check_option, check_real
 from skgraph.embedding.components import require_most_components_served
 from skgraph.embedding.laplacians import require_room_for_eigenvectors
 from skgraph.embedding.similarities import SIMILARITIES, Ingredients
 from skgraph.graph import Graph
 from skgraph.graph.storage.values import Array
+from skgraph.graph.types import GraphLike, MemoryLike, Seed
 
 
-class HOPE(NodeEmbedding):
+class HOPE(NodeTransformer):
     """The best low-rank factors of a similarity matrix, in linear memory (Ou et al. 2016).
 
     ``source_embedding_ @ target_embedding_.T`` approximates the matrix. On a directed graph a
@@ -63,13 +65,13 @@ class HOPE(NodeEmbedding):
     array([0.  , 0.5 , 0.25])
     """
 
-    __module__ = "skgraph"
-
+    _is_embedding = True
+    embedding_, most_similar = embedding, most_similar
     _added_parameters = (("rescale", False),)
 
     def __init__(
         self,
-        graph: Any = None,
+        graph: GraphLike | None = None,
         *,
         n_components: int = 32,
         similarity: str | Callable[[Graph], Any] = "katz",
@@ -77,10 +79,10 @@ class HOPE(NodeEmbedding):
         damping: float = 0.85,
         rescale: bool = True,
         handle_unknown: str = "error",
-        memory: Any = None,
+        memory: MemoryLike = None,
         n_jobs: int | None = None,
         verbose: int = 0,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.graph = graph
         self.n_components = n_components
@@ -110,15 +112,15 @@ class HOPE(NodeEmbedding):
         key = "hope", rank, self.similarity, self.katz_beta, self.damping
         compute = partial(self._factors, graph, rank)
         sources, targets, self.singular_values_ = (
-            compute() if callable(self.similarity) else cached(self, graph, key, compute)
+            compute() if callable(self.similarity) else cached(self, (graph, *key), compute)
         )
         self.source_embedding_, self.target_embedding_ = sources, targets
         vectors = np.hstack([sources, targets]) if graph.directed else sources
         require_most_components_served(graph, vectors)
-        return self._numbered(at_unit_scale(vectors) if self.rescale else vectors)
+        return numbered_columns(self, at_unit_scale(vectors) if self.rescale else vectors)
 
     def _factors(self, graph: Graph, rank: int) -> tuple[Array, Array, Array]:
-        runner = EstimatorRunner(self)
+        runner = runner_of(self)
         if callable(self.similarity):
             operator = aslinearoperator(self.similarity(graph))
             size = graph.n_nodes

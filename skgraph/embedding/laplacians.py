@@ -11,6 +11,7 @@ from skgraph._algorithms.linalg.laplacian import KINDS
 from skgraph._base.limits import require_memory
 from skgraph._base.parameters import check_integer, check_option
 from skgraph.graph import Graph, as_graph
+from skgraph.graph.types import GraphLike
 from skgraph.graph.validation import checked_adjacency
 
 
@@ -37,7 +38,7 @@ def checked_min_size(min_component_size: Any) -> int | None:
     return int(min_component_size)
 
 
-def laplacian(graph: Any, kind: str = "unnormalized") -> sparse.csr_array:
+def laplacian(graph: GraphLike, kind: str = "unnormalized") -> sparse.csr_array:
     """The Laplacian matrix, with rows in the order of the graph's nodes.
 
     A is the weighted adjacency matrix, or A + Aᵀ for a directed graph, and D holds its row sums.

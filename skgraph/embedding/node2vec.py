@@ -2,13 +2,20 @@
 
 from typing import Any
 
-from skgraph._base.node_embedding import NodeEmbedding
-from skgraph.embedding.training import trained_vectors
+from skgraph._algorithms.embedding.skipgram import Settings, SkipGram, block_count
+from skgraph._base.cache import cached
+from skgraph._base.limits import require_memory
+from skgraph._base.node_embedding import embedding, most_similar, numbered_columns
+from skgraph._base.nodes import NodeTransformer
+from skgraph._base.parallel import runner_of
+from skgraph._base.parameters import check_flag, check_integer, check_positive, seed_from
+from skgraph.embedding.walks import check_walk_parameters, walker_of
 from skgraph.graph import Graph
 from skgraph.graph.storage.values import Array
+from skgraph.graph.types import GraphLike, MemoryLike, Seed
 
 
-class Node2Vec(NodeEmbedding):
+class Node2Vec(NodeTransformer):
     """Vectors in which nodes are close if random walks meet them together.
 
     Skip-gram with negative sampling on `random_walks` (Grover and Leskovec 2016). `X` is ids of
@@ -56,13 +63,13 @@ class Node2Vec(NodeEmbedding):
     [1, 2]
     """
 
-    __module__ = "skgraph"
-
+    _is_embedding = True
+    embedding_, most_similar = embedding, most_similar
     _added_parameters = (("directed", True),)
 
     def __init__(
         self,
-        graph: Any = None,
+        graph: GraphLike | None = None,
         *,
         n_components: int = 128,
         p: float = 1,
@@ -76,10 +83,10 @@ class Node2Vec(NodeEmbedding):
         directed: bool = False,
         handle_unknown: str = "error",
         max_hours: float | None = 1,
-        memory: Any = None,
+        memory: MemoryLike = None,
         n_jobs: int | None = None,
         verbose: int = 0,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.graph = graph
         self.n_components = n_components
@@ -101,4 +108,41 @@ class Node2Vec(NodeEmbedding):
 
     def _table(self, graph: Graph) -> tuple[Array, list[str]]:
         vectors, _, self.loss_curve_ = trained_vectors(self, graph)
-        return self._numbered(vectors)
+        return numbered_columns(self, vectors)
+
+
+def settings_of(estimator: Any) -> Settings:
+    """Checked, and as plain numbers: one compiled signature, and one key in the cache."""
+    given = Settings(*(getattr(estimator, name) for name in Settings._fields))
+    check_walk_parameters(given.p, given.q, given.walk_length, given.n_walks)
+    check_integer(given.walk_length, "walk_length", 2, 10**6)
+    for name in ("n_components", "window", "n_epochs"):
+        check_integer(getattr(given, name), name, 1, 10**6)
+    check_integer(given.n_negative, "n_negative", 1, 1000)
+    check_positive(given.learning_rate, "learning_rate", 1)
+    return Settings(*(kind(value) for kind, value in zip(Settings.__annotations__.values(), given)))
+
+
+def trained_vectors(estimator: Any, graph: Graph) -> tuple[Array, Array, Array]:
+    """The input vectors, the output vectors and the loss curve."""
+    settings, runner = settings_of(estimator), runner_of(estimator)
+    check_flag(estimator.directed, "directed")
+    seed, directed = seed_from(estimator.random_state), bool(estimator.directed)
+
+    def compute() -> tuple[Array, Array, Array]:
+        job = f"Embedding {graph.n_nodes:,} nodes"
+        require_memory(8 * graph.n_nodes * settings.n_components, job, "Lower n_components.")
+        runner.refuse_if_too_slow(
+            settings.cost(graph.n_nodes), job, "Lower n_walks, or raise n_jobs"
+        )
+        inputs, outputs, losses = SkipGram(
+            walker_of(graph, directed), settings, seed, runner
+        ).train()
+        if inputs.size and not max(inputs.max(), -inputs.min()) < 1e3:
+            raise ValueError(f"Training diverged. Lower learning_rate={settings.learning_rate}.")
+        return inputs, outputs, losses
+
+    # With `memory` and no seed, any earlier fit is as good as a new one.
+    state = None if estimator.random_state is None and estimator.memory is not None else seed
+    key = "skip-gram", *settings, directed, state, block_count(graph.n_nodes, runner.n_workers)
+    return cached(estimator, (graph, *key), compute)

@@ -1,17 +1,20 @@
 """Estimators whose samples are sets of nodes of one graph."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from sklearn.base import TransformerMixin
 
-from skgraph._base.graph_bound import ViewTransformer
+from skgraph._base.one_graph import OneGraphEstimator, feature_names_out
 from skgraph.graph import Graph, GraphCollection
 from skgraph.graph.storage.holder import index_of
 from skgraph.graph.storage.lookup import UNKNOWN
 from skgraph.graph.storage.offsets import offsets_of, run_at
 from skgraph.graph.storage.values import Array, as_column, first_true, show
+from skgraph.graph.types import Targets
 from skgraph.graph.views import Nodes, is_graph
 
 
@@ -21,7 +24,29 @@ class NodeSets(NamedTuple):
     positions: Array  # sorted and distinct within a set
 
 
-class SetTransformer(ViewTransformer):
+class SetTransformer(TransformerMixin, OneGraphEstimator):
+    """`_fit_to` sets `feature_names_`, and `_features` gives the rows of sets of nodes."""
+
+    feature_names_: Array
+    get_feature_names_out = feature_names_out
+
+    def fit(self, X: Any = None, y: Targets = None) -> Self:
+        """Fit to the graph of the sets of nodes `X`, which may also be just a graph."""
+        self._fit_view(X, partial(self._view, fitting=True), y)
+        return self
+
+    def fit_transform(self, X: Any, y: Targets = None) -> Array:
+        """`fit`, and one row for each set."""
+        return self._features(self._fit_view(X, self._view, y))
+
+    def transform(self, X: Any) -> Array:
+        """One row for each set of `X`, in its order."""
+        self._require_fit("graph_")
+        return self._features(self._view(X, self._current_graph))
+
+    def _features(self, samples: Any) -> Array:
+        raise NotImplementedError
+
     def _view(self, X: Any, own_graph: Callable[[], Graph | None], fitting: bool = False) -> Any:
         if fitting and is_graph(X):
             return NodeSets(Nodes(X).graph, np.zeros(1, np.int64), np.empty(0, np.int64))

@@ -12,7 +12,7 @@ from skgraph._algorithms.core.runner import Runner
 from skgraph._algorithms.core.scaling import inverse, ratio, scaled
 from skgraph._algorithms.linalg.matrix import Matrix
 from skgraph._algorithms.linalg.perron import spectral_radius
-from skgraph._algorithms.linalg.resolvent import resolvent
+from skgraph._algorithms.linalg.series import Series, walk_steps
 from skgraph._algorithms.linalg.svd import Operator, has_sparse_square
 from skgraph._base.katz import katz_constants
 from skgraph.graph import Graph
@@ -78,7 +78,9 @@ def _diagonal(values: Array) -> LinearOperator:
 def _katz(s: Ingredients) -> LinearOperator:
     beta = s.katz_constants[0]
     step = beta * s.weights
-    return resolvent(step, beta * s.radius, not s.graph.directed) @ aslinearoperator(step)
+    return Series(step, 0 if s.graph.directed else beta * s.radius).operator() @ aslinearoperator(
+        step
+    )
 
 
 def _lhn(s: Ingredients) -> LinearOperator:
@@ -91,8 +93,9 @@ def _lhn(s: Ingredients) -> LinearOperator:
 def _pagerank(s: Ingredients) -> LinearOperator:
     """A walker at a dead end restarts. A node with no way out gets a row of zeros."""
     strengths, ones = s.weights.sum(axis=1), np.ones(s.graph.n_nodes)
-    step = scaled(s.weights, s.damping * inverse(strengths), ones)
-    visits = resolvent(step, s.damping, not s.graph.directed)
+    visits = Series(
+        walk_steps(s.weights, s.damping), 0 if s.graph.directed else s.damping
+    ).operator()
     return _diagonal((strengths > 0) / (visits @ ones)) @ visits
 
 

@@ -1,22 +1,22 @@
 """A vector for a set of nodes, as if it were a node joined to them."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from skgraph._algorithms.core.sample_hashes import run_hashes
 from skgraph._algorithms.embedding.virtual_nodes import virtual_vectors
+from skgraph._base.cache import cached_rows
 from skgraph._base.node_embedding import other_graph_error
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import seed_from
-from skgraph._base.reuse import reused_rows
+from skgraph.embedding.node2vec import settings_of, trained_vectors
 from skgraph.embedding.node_sets import NodeSets, SetTransformer
-from skgraph.embedding.training import settings_of, trained_vectors
 from skgraph.embedding.walks import walker_of
 from skgraph.graph import Graph
 from skgraph.graph.storage.offsets import offsets_of, ranges
 from skgraph.graph.storage.values import Array, object_array
+from skgraph.graph.types import GraphLike, MemoryLike, Seed
 
 
 class VirtualNodeEmbedding(SetTransformer):
@@ -49,13 +49,11 @@ class VirtualNodeEmbedding(SetTransformer):
     (2, 4)
     """
 
-    __module__ = "skgraph"
-
     _added_parameters = (("directed", True),)
 
     def __init__(
         self,
-        graph: Any = None,
+        graph: GraphLike | None = None,
         *,
         n_components: int = 128,
         p: float = 1,
@@ -68,10 +66,10 @@ class VirtualNodeEmbedding(SetTransformer):
         learning_rate: float = 0.02,
         directed: bool = False,
         max_hours: float | None = 1,
-        memory: Any = None,
+        memory: MemoryLike = None,
         n_jobs: int | None = None,
         verbose: int = 0,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.graph = graph
         self.n_components = n_components
@@ -108,9 +106,9 @@ class VirtualNodeEmbedding(SetTransformer):
             sizes = np.diff(sets.offsets)[rows]
             members = offsets_of(sizes), sets.positions[ranges(sets.offsets[rows], sizes)]
             walker = walker_of(sets.graph, self.directed)
-            return virtual_vectors(walker, *trained, *members, EstimatorRunner(self))
+            return virtual_vectors(walker, *trained, *members, runner_of(self))
 
         identify = partial(run_hashes, sets.positions, sets.offsets)
-        return reused_rows(
+        return cached_rows(
             self, (sets.graph, self.directed, *trained), len(sets.offsets) - 1, identify, train
         )

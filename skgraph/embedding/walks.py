@@ -1,6 +1,5 @@
 """Random walks on a user's graph."""
 
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -8,12 +7,13 @@ import numpy as np
 from skgraph._algorithms.core.ranges import BATCH_COST, even_ranges
 from skgraph._algorithms.embedding.walker import Walker
 from skgraph._base.limits import require_memory
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parallel import JobRunner
 from skgraph._base.parameters import check_integer, check_positive, seed_from
 from skgraph.embedding.laplacians import undirected_adjacency
 from skgraph.graph import Graph, as_graph
 from skgraph.graph.storage.holder import index_of
 from skgraph.graph.storage.values import Array
+from skgraph.graph.types import GraphLike, Seed
 from skgraph.graph.validation import checked_adjacency
 
 
@@ -31,7 +31,7 @@ def check_walk_parameters(p: Any, q: Any, walk_length: Any, n_walks: Any) -> Non
 
 
 def random_walks(
-    graph: Any,
+    graph: GraphLike,
     *,
     p: float = 1,
     q: float = 1,
@@ -40,7 +40,7 @@ def random_walks(
     nodes: Any = None,
     n_jobs: int | None = None,
     verbose: int = 0,
-    random_state: Any = None,
+    random_state: Seed = None,
 ) -> Array:
     """Walks that follow arcs in proportion to their weights, with node2vec's bias.
 
@@ -79,7 +79,7 @@ def random_walks(
     require_memory(4 * shape[0] * shape[1], f"An array of {shape[0]:,} walks", advice)
     walker, seed, walks = walker_of(graph), seed_from(random_state), np.empty(shape, np.int32)
     walks[:, 0] = np.tile(starts, n_walks)
-    EstimatorRunner(SimpleNamespace(n_jobs=n_jobs, verbose=verbose), "random_walks").fill(
+    JobRunner("random_walks", n_jobs, verbose).fill(
         lambda start, stop: walker.walk(p, q, seed, start, walks[start:stop]),
         even_ranges(len(walks), 30 * walks.size / BATCH_COST),
         "walks",

@@ -39,8 +39,6 @@ class GraphCollection(Stored):
     Graph(3 nodes, 3 edges, undirected)
     """
 
-    __module__ = "skgraph"  # pickles name the public path, which outlives the layout
-
     ndim = 1
     dtype = np.dtype(object)
 

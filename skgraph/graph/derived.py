@@ -14,24 +14,25 @@ from skgraph.graph.storage.holder import index_of, store_of
 from skgraph.graph.storage.store import Store
 from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import undirected_simple
+from skgraph.graph.types import GraphLike
 
 _MAX_PROJECTED_PATHS = 2 * 10**9
 
 
-def subgraph(graph: Any, nodes: Any) -> Graph:
+def subgraph(graph: GraphLike, nodes: Any) -> Graph:
     """The graph induced on these ids, in the order given. A repeated id counts once."""
     graph = as_graph(graph)
     positions = index_of(graph).require(nodes, "nodes")
     return induced(graph, positions[np.sort(np.unique(positions, return_index=True)[1])])
 
 
-def giant_component(graph: Any, connection: str = "weak") -> Graph:
+def giant_component(graph: GraphLike, connection: str = "weak") -> Graph:
     """The largest "weak" or "strong" component; of equal ones, that with the earliest node."""
     graph = as_graph(graph)
     return induced(graph, np.flatnonzero(connected_components(graph, connection) == 0))
 
 
-def ego_graph(graph: Any, node: Any, radius: int = 1, direction: str = "out") -> Graph:
+def ego_graph(graph: GraphLike, node: Any, radius: int = 1, direction: str = "out") -> Graph:
     """The subgraph within `radius` hops of a node, along arcs "out", "in" or "both" ways."""
     if not radius >= 0:
         raise ValueError(f"radius must be at least 0, not {radius!r}.")
@@ -41,7 +42,7 @@ def ego_graph(graph: Any, node: Any, radius: int = 1, direction: str = "out") ->
     )
 
 
-def layer(graph: Any, label: Any) -> Graph:
+def layer(graph: GraphLike, label: Any) -> Graph:
     """All the nodes, with the edges that have this label."""
     store = store_of(as_graph(graph))
     labels = store.edge_categories.values if "label" in store.arcs else ()
@@ -74,7 +75,7 @@ def from_biadjacency(matrix: Any, row_ids: Any = None, column_ids: Any = None) -
     return Graph._of(replace(edges, nodes=nodes, ids_by_side=True))
 
 
-def bipartite_projection(graph: Any, side: int = 0) -> Graph:
+def bipartite_projection(graph: GraphLike, side: int = 0) -> Graph:
     """One side's nodes, joined with a weight that counts the neighbours they share."""
     graph = as_graph(graph)
     if graph.sides is None:

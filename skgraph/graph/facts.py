@@ -12,6 +12,7 @@ from skgraph.graph.storage.holder import index_of, store_of
 from skgraph.graph.storage.store import Store
 from skgraph.graph.storage.values import Array, factorize
 from skgraph.graph.structure import degrees, simplified
+from skgraph.graph.types import GraphLike
 
 
 def links(store: Store) -> sparse.csr_array:
@@ -27,7 +28,7 @@ def component_labels(store: Store, connection: str = "weak") -> Array:
     return csgraph.connected_components(links(store), connection=connection)[1]
 
 
-def connected_components(graph: Any, connection: str = "weak") -> Array:
+def connected_components(graph: GraphLike, connection: str = "weak") -> Array:
     """Each node's "weak" or "strong" component, numbered from the largest; ties by node order."""
     if connection not in ("weak", "strong"):
         raise ValueError(f'connection must be "weak" or "strong", not {connection!r}.')
@@ -43,43 +44,43 @@ def distances_from(graph: Graph, node: Any, direction: str, limit: float = np.in
     return csgraph.dijkstra(matrix, directed=direction != "both", indices=start, limit=limit)
 
 
-def out_component(graph: Any, node: Any) -> Array:
+def out_component(graph: GraphLike, node: Any) -> Array:
     """The ids of the nodes that `node` can reach, itself included."""
     graph = as_graph(graph)
     return graph.node_ids[np.isfinite(distances_from(graph, node, "out"))]
 
 
-def in_component(graph: Any, node: Any) -> Array:
+def in_component(graph: GraphLike, node: Any) -> Array:
     """The ids of the nodes that can reach `node`, itself included."""
     graph = as_graph(graph)
     return graph.node_ids[np.isfinite(distances_from(graph, node, "in"))]
 
 
-def sources(graph: Any) -> Array:
+def sources(graph: GraphLike) -> Array:
     """The ids of the nodes with no incoming edge, isolated ones included."""
     graph = as_graph(graph)
     return graph.node_ids[_degrees(graph, "in") == 0]
 
 
-def sinks(graph: Any) -> Array:
+def sinks(graph: GraphLike) -> Array:
     """The ids of the nodes with no outgoing edge, isolated ones included."""
     graph = as_graph(graph)
     return graph.node_ids[_degrees(graph, "out") == 0]
 
 
-def degree_distribution(graph: Any, direction: str = "both") -> Array:
+def degree_distribution(graph: GraphLike, direction: str = "both") -> Array:
     """Entry k is the share of nodes of degree k. `direction` may also be "in" or "out"."""
     counts = np.bincount(_degrees(as_graph(graph), direction))
     return counts / max(counts.sum(), 1)
 
 
-def mean_degree(graph: Any, direction: str = "both") -> float:
+def mean_degree(graph: GraphLike, direction: str = "both") -> float:
     """The mean of `degree_distribution`; 0 for a graph with no nodes."""
     values = _degrees(as_graph(graph), direction)
     return float(values.sum() / max(len(values), 1))
 
 
-def density(graph: Any) -> float:
+def density(graph: GraphLike) -> float:
     """The share of pairs of distinct nodes, ordered if the graph is directed, that are joined."""
     store = store_of(as_graph(graph))
     return len(simplified(store).indices) / max(store.n_nodes * (store.n_nodes - 1), 1)

@@ -44,8 +44,6 @@ class Graph(Stored):
     Graph(2 nodes, 1 edge, undirected, node labels)
     """
 
-    __module__ = "skgraph"  # pickles name the public path, which outlives the layout
-
     def __init__(
         self,
         adjacency: Any,

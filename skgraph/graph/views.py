@@ -12,6 +12,7 @@ from skgraph.graph.convert.edge_table import EdgeTable
 from skgraph.graph.graph import Graph, counted
 from skgraph.graph.storage.holder import index_of, store_of
 from skgraph.graph.storage.lookup import as_id_column
+from skgraph.graph.storage.pickling import reduce_by_public_name
 from skgraph.graph.storage.sides import ids_with_sides
 from skgraph.graph.storage.values import Array, as_column, first_true, show
 
@@ -46,7 +47,7 @@ class Nodes:
     ['b', 'c']
     """
 
-    __module__ = "skgraph"
+    __reduce_ex__ = reduce_by_public_name
 
     ndim = 1
 
@@ -103,7 +104,7 @@ class Pairs:
     ('c', 'b')
     """
 
-    __module__ = "skgraph"
+    __reduce_ex__ = reduce_by_public_name
 
     ndim = 2
 

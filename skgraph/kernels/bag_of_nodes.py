@@ -6,24 +6,25 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+from sklearn.base import TransformerMixin
 from sklearn.pipeline import Pipeline
 
 from skgraph._algorithms.core.ranges import balanced_ranges
 from skgraph._algorithms.kernels.pooling import bin_edges, pool, pool_indicators
-from skgraph._base.graph_input import GraphTransformer, as_store
-from skgraph._base.node_embedding import NodeEmbedding
-from skgraph._base.node_transformer import NodeTransformer
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.estimator import GraphEstimator, clone_part
+from skgraph._base.graphs import as_store
+from skgraph._base.nodes import NodeTransformer
+from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import check_integer, check_option, checked_poolings
-from skgraph._base.reuse import clone_part
 from skgraph._base.wrapped import column_names, dense_floats
 from skgraph.graph import Graph, GraphCollection
 from skgraph.graph.storage.store import Store, position_in_x
 from skgraph.graph.storage.values import Array, first_true, object_array
 from skgraph.graph.structure import degrees
+from skgraph.graph.types import Graphs, Targets
 
 
-class BagOfNodes(GraphTransformer):
+class BagOfNodes(TransformerMixin, GraphEstimator):
     """One dense row a graph, from the features of its nodes. By default its degree histogram.
 
     Parameters
@@ -52,7 +53,7 @@ class BagOfNodes(GraphTransformer):
     array([[0., 2., 1.]])
     """
 
-    __module__ = "skgraph"
+    _takes_graphs = True
 
     def __init__(
         self,
@@ -69,12 +70,12 @@ class BagOfNodes(GraphTransformer):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Graphs, y: Targets = None) -> Self:
         """Fit the node transformer and the bins on all nodes of the graphs `X`. `y` is ignored."""
         self.fit_transform(X)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
+    def fit_transform(self, X: Graphs, y: Targets = None) -> Array:
         """`fit`, and one row for each graph."""
         checked_poolings(self.pooling)
         if self.n_bins is not None:
@@ -93,7 +94,7 @@ class BagOfNodes(GraphTransformer):
         self._record_parameters()
         return self._pool(store, rows)
 
-    def transform(self, X: Any) -> Array:
+    def transform(self, X: Graphs) -> Array:
         """One row for each graph."""
         self._require_fit()
         store = as_store(X)
@@ -154,7 +155,7 @@ class BagOfNodes(GraphTransformer):
         at_once = getattr(head, "_sees_only_components", False) and len(set(store.directed)) == 1
         costs = 200 * np.diff(store.offsets) + (0 if at_once else 200_000)
         shards = [(head, store.cut(*s), at_once, s[0]) for s in balanced_ranges(costs)]
-        return _stack(EstimatorRunner(self).map(_transform_graphs, shards, "node features"))
+        return _stack(runner_of(self).map(_transform_graphs, shards, "node features"))
 
     def _pool(self, store: Store, rows: Array) -> Array:
         if self.bin_edges_ is None:
@@ -173,7 +174,7 @@ class BagOfNodes(GraphTransformer):
 
 def _refuse_embeddings(transformer: Any) -> None:
     for part in transformer, *transformer.get_params().values():
-        if isinstance(part, NodeEmbedding):
+        if getattr(part, "_is_embedding", False):
             raise ValueError(
                 f"{type(part).__name__} would be trained on each graph alone, so the vectors "
                 "would share no axes. Pool structural features, such as GraphletDegreeVector, "

@@ -54,8 +54,6 @@ class GraphletKernel(BagKernel):
     ['path3', 'triangle', 'edge+node', 'node+node+node']
     """
 
-    __module__ = "skgraph"
-
     labels_: tuple[Any, ...]
 
     def __init__(

@@ -10,13 +10,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import _safe_indexing  # documented as public, despite its name
 from sklearn.utils.validation import check_is_fitted
 
-from skgraph._base.estimator import GraphEstimator
-from skgraph._base.graph_input import GraphTransformer, as_collection
+from skgraph._base.estimator import GraphEstimator, clone_part
+from skgraph._base.graphs import as_collection
 from skgraph._base.kernel import BagKernel
 from skgraph._base.parameters import check_option, check_real
-from skgraph._base.reuse import clone_part
 from skgraph._base.wrapped import end_step
 from skgraph.graph.storage.values import Array, object_array
+from skgraph.graph.types import Targets
 from skgraph.kernels.numeric import NumericKernel
 
 
@@ -45,15 +45,13 @@ class KernelSum(TransformerMixin, GraphEstimator):
     array([[1.5]])
     """
 
-    __module__ = "skgraph"
-
     output = "gram"
 
     def __init__(self, kernels: Sequence[tuple[Any, ...]], weights: Any = None) -> None:
         self.kernels = kernels
         self.weights = weights
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Targets = None) -> Self:
         """Fit each part on its columns of `X`."""
         X, parts = _reusable(X), self._fresh_parts()
         for _, kernel, columns, _ in parts:
@@ -61,7 +59,7 @@ class KernelSum(TransformerMixin, GraphEstimator):
         self.kernels_, self.n_train_ = parts, _n_rows(X)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
+    def fit_transform(self, X: Any, y: Targets = None) -> Array:
         """The (n, n) Gram matrix."""
         X, parts = _reusable(X), self._fresh_parts()
         total = _add_up(parts, X, "fit_transform", y)
@@ -179,7 +177,7 @@ def _add_up(
     total, graphs = None, {}
     for _, kernel, columns, weight in parts:
         samples, first = _select(X, kernel, columns), end_step(kernel, 0)
-        if isinstance(first, GraphTransformer):
+        if getattr(first, "_takes_graphs", False):
             if repr(columns) not in graphs:  # converted once for all parts
                 graphs[repr(columns)] = as_collection(samples)
             samples = graphs[repr(columns)]

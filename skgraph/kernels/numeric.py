@@ -8,7 +8,9 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from skgraph.graph.storage.pickling import reduce_by_public_name
 from skgraph.graph.storage.values import Array
+from skgraph.graph.types import Targets
 
 
 class NumericKernel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -22,7 +24,7 @@ class NumericKernel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         For the metrics that have them.
     """
 
-    __module__ = "skgraph"
+    __reduce_ex__ = reduce_by_public_name
 
     output = "gram"
 
@@ -39,7 +41,7 @@ class NumericKernel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self.degree = degree
         self.coef0 = coef0
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Targets = None) -> Self:
         """Keep the training rows. `y` is ignored."""
         self.rows_ = validate_data(self, X, accept_sparse="csr", dtype=np.float64, copy=True)
         return self

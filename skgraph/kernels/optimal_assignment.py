@@ -22,8 +22,6 @@ class WLOptimalAssignmentKernel(ColorKernel):
            [4., 6.]])
     """
 
-    __module__ = "skgraph"
-
     def _counter(self) -> Callable[[Store], Bags]:
         return partial(_count, n_iter=self.n_iter)
 

@@ -16,7 +16,7 @@ from skgraph._algorithms.kernels.random_walk import (
 )
 from skgraph._base.kernel import BagKernel
 from skgraph._base.labels import initial_colors
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import check_integer, check_real
 from skgraph.graph import GraphCollection
 from skgraph.graph.storage.holder import store_of
@@ -62,8 +62,6 @@ class RandomWalkKernel(BagKernel):
     array([[17., 21.],
            [21., 27.]])
     """
-
-    __module__ = "skgraph"
 
     output = "gram"
     graphs_: GraphCollection
@@ -130,7 +128,7 @@ class RandomWalkKernel(BagKernel):
         return normalize_in_place(out, squares, self.train_squares_) if self.normalize else out
 
     def _pairs(self, left: Store, right: Store) -> WalkPairs:
-        return WalkPairs(left, right, self.n_steps, self.decay, EstimatorRunner(self))
+        return WalkPairs(left, right, self.n_steps, self.decay, runner_of(self))
 
     def _affordable_bags(self, store: Store, train: Store) -> Bags | None:
         """Explicit features, unless comparing pair by pair is cheaper."""

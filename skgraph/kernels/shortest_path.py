@@ -52,8 +52,6 @@ class ShortestPathKernel(BagKernel):
            [24., 36.]])
     """
 
-    __module__ = "skgraph"
-
     def __init__(
         self,
         *,

@@ -6,9 +6,10 @@ import numpy as np
 from sklearn.utils import Bunch
 
 from skgraph._algorithms.kernels.bags import tally
-from skgraph._base.graph_input import as_store
+from skgraph._base.graphs import as_store
 from skgraph._base.kernel import allocate_gram, count_matrix
 from skgraph._base.parameters import check_integer
+from skgraph.graph.types import Graphs
 from skgraph.kernels.colors import ColorKernel, node_colors
 
 
@@ -55,9 +56,7 @@ class WLKernel(ColorKernel):
            [12., 18.]])
     """
 
-    __module__ = "skgraph"
-
-    def transform_nodes(self, X: Any) -> Any:
+    def transform_nodes(self, X: Graphs) -> Any:
         """`transform`, split by node: one row a node, and a graph's rows add up to its row.
 
         Rows run through the graphs of `X` in order, and through each graph's nodes in order.
@@ -74,7 +73,7 @@ class WLKernel(ColorKernel):
             return self._features(shares, squares)
         return self._gram(shares, squares, allocate_gram(store.n_nodes, self._n_outputs()))
 
-    def find_feature(self, X: Any, column: int) -> Bunch:
+    def find_feature(self, X: Graphs, column: int) -> Bunch:
         """The nodes of the graphs `X` that carry a column of ``output="features"``.
 
         Returns

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from skgraph._algorithms.core.runner import Runner
-from skgraph._base.pair_transformer import PairTransformer
+from skgraph._base.pairs import PairTransformer
 from skgraph._base.parameters import check_option
-from skgraph._base.wrapped import WrapsNodeTransformer
+from skgraph._base.wrapped import end_step, fit_node_transformer, node_rows
 from skgraph.graph import Graph
 from skgraph.graph.storage.holder import links_go_both_ways
 from skgraph.graph.storage.values import Array, first_true, object_array
@@ -32,7 +32,7 @@ OPERATORS: dict[str, Callable[[Array, Array], Array]] = {
 }
 
 
-class NodePairFeaturizer(WrapsNodeTransformer, PairTransformer):
+class NodePairFeaturizer(PairTransformer):
     """Combine the features of a pair's two nodes.
 
     An edge cannot be hidden from node features, so pairs that are edges of the graph are refused.
@@ -61,7 +61,7 @@ class NodePairFeaturizer(WrapsNodeTransformer, PairTransformer):
     array([[1., 2.]])
     """
 
-    __module__ = "skgraph"
+    node_transformer_: Any
 
     def __init__(
         self, node_transformer: Any, *, operator: str = "hadamard", graph: Any = None
@@ -70,10 +70,13 @@ class NodePairFeaturizer(WrapsNodeTransformer, PairTransformer):
         self.operator = operator
         self.graph = graph
 
+    def _wrapped(self) -> Any:
+        return end_step(self.node_transformer, 0)
+
     def _features(self, pairs: Pairs) -> Array:
         if not len(pairs):
             return np.empty((0, len(self.feature_names_)))
-        rows, ends = self._node_rows(pairs.graph, pairs.positions.ravel())
+        rows, ends = node_rows(self.node_transformer_, pairs.graph, pairs.positions.ravel())
         return OPERATORS[self.operator](rows[ends[0::2]], rows[ends[1::2]])
 
     def _view(self, X: Any, own_graph: Callable[[], Graph | None], fitting: bool = False) -> Pairs:
@@ -91,7 +94,7 @@ class NodePairFeaturizer(WrapsNodeTransformer, PairTransformer):
         return pairs
 
     def _fit_to(self, graph: Graph) -> None:
-        names = self._fit_nodes(graph)
+        names = fit_node_transformer(self, graph)
         if self.operator in ("dot", "cosine"):
             self.feature_names_ = object_array([self.operator])
         else:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,17 +13,18 @@ from skgraph._algorithms.core.runner import Runner, Trial
 from skgraph._algorithms.linalg.matrix import Matrix
 from skgraph._algorithms.linalg.perron import spectral_radius
 from skgraph._algorithms.pairs.candidates import among
+from skgraph._base.cache import cached_rows, settings
 from skgraph._base.katz import katz_constants
-from skgraph._base.pair_transformer import PairTransformer
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.pairs import PairTransformer
+from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import check_flag, check_integer, check_real
 from skgraph._base.relations import layer_names, layers, relations_of
-from skgraph._base.reuse import reused_rows, settings
 from skgraph.graph import Graph
 from skgraph.graph.normalization import normalization_of
 from skgraph.graph.storage.holder import index_of, links_go_both_ways, store_of
 from skgraph.graph.storage.store import Store, the_graph
 from skgraph.graph.storage.values import Array, object_array
+from skgraph.graph.types import GraphLike, PairSamples
 from skgraph.graph.validation import checked_weights
 from skgraph.graph.views import Pairs
 from skgraph.links.cross_fitting import (
@@ -52,7 +52,6 @@ _EDGES_ALONE = (
     "gives them. To classify edges, fit on them with their classes as y. To describe them as they "
     "are, with no training, pass hide_edges=False."
 )
-_RADII: WeakKeyDictionary[Store, float] = WeakKeyDictionary()
 
 
 class LinkPairFeaturizer(PairTransformer):
@@ -108,13 +107,11 @@ class LinkPairFeaturizer(PairTransformer):
     array([[1., 2.]])
     """
 
-    __module__ = "skgraph"
-
     cross_fitted_: Array | str
 
     def __init__(
         self,
-        graph: Any = None,
+        graph: GraphLike | None = None,
         *,
         features: Sequence[str] = tuple(FEATURES),
         katz_beta: float | str = "auto",
@@ -140,7 +137,7 @@ class LinkPairFeaturizer(PairTransformer):
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(({"cross_fitted_": "call"} if "graph_" in state else {}) | state)
 
-    def folds(self, X: Any) -> Array:
+    def folds(self, X: PairSamples) -> Array:
         """The fold of each pair, from 0 to `n_folds` − 1."""
         self._require_fit("graph_")
         pairs = self._view(X, self._current_graph)
@@ -148,7 +145,7 @@ class LinkPairFeaturizer(PairTransformer):
 
     def _fit_samples(self, pairs: Pairs, y: Any) -> None:
         both_ways = self._hides_both_ways(pairs.graph)
-        is_edge = edges_among(pairs, both_ways, EstimatorRunner(self))
+        is_edge = edges_among(pairs, both_ways, runner_of(self))
         if not is_edge.any():
             return
         if not self.hide_edges:
@@ -172,7 +169,7 @@ class LinkPairFeaturizer(PairTransformer):
         if isinstance(seen, str):
             return everyone
         both_ways = self._hides_both_ways(pairs.graph)
-        is_edge = edges_among(pairs, both_ways, EstimatorRunner(self))
+        is_edge = edges_among(pairs, both_ways, runner_of(self))
         if is_edge.any() and not is_edge.all():
             return everyone
         has_seen_edges = len(seen) > 0 and pairs.graph == self.graph_
@@ -202,7 +199,7 @@ class LinkPairFeaturizer(PairTransformer):
         hidden = self._needs_cross_fitting(pairs)
         if self._hides_by_call() or not hidden.all():  # predictions are not worth keeping
             return self._table(pairs, hidden)
-        return reused_rows(
+        return cached_rows(
             self,
             (*settings(self), self.relations_, pairs.graph),
             len(pairs),
@@ -240,7 +237,7 @@ class LinkPairFeaturizer(PairTransformer):
     def _fill(
         self, table: Array, folds: Folds, store: Store, pairs: Pairs, beta: float, lhn_scale: float
     ) -> None:
-        names, (u, v), runner = self._names(), pairs.positions.T, EstimatorRunner(self)
+        names, (u, v), runner = self._names(), pairs.positions.T, runner_of(self)
         per_source = cost_per_source(store, set(names))
         n_sources = per_source and min(int(np.count_nonzero(np.bincount(end))) for end in (u, v))
         cost = per_source * min(len(folds) * n_sources, len(pairs))
@@ -302,7 +299,9 @@ class LinkPairFeaturizer(PairTransformer):
         store = whole.with_columns(whole.nodes, {} if weights is None else {"weight": weights})
         if not (names & USE_BETA and len(store.indices)):
             return store, 0.0, 0.0
-        if whole not in _RADII:
-            matrix = Matrix(Csr.of_store(store), weights, not graph.directed, EstimatorRunner(self))
-            _RADII[whole] = spectral_radius(matrix)
-        return store, *katz_constants(self.katz_beta, _RADII[whole], store.weights())
+        if "spectral radius" not in whole.facts:
+            matrix = Matrix(Csr.of_store(store), weights, not graph.directed, runner_of(self))
+            whole.facts["spectral radius"] = spectral_radius(matrix)
+        return store, *katz_constants(
+            self.katz_beta, whole.facts["spectral radius"], store.weights()
+        )

@@ -1,27 +1,27 @@
 """The likeliest new links."""
 
 from collections.abc import Callable
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from sklearn.utils import Bunch
 
 from skgraph._algorithms.pairs.candidates import BLOCK, PairSpace, among
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parallel import JobRunner
 from skgraph._base.parameters import check_flag, check_integer, check_option
 from skgraph.graph import Graph, as_graph
 from skgraph.graph.facts import links
 from skgraph.graph.storage.holder import index_of, links_go_both_ways, store_of
 from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import undirected_simple
+from skgraph.graph.types import GraphLike
 from skgraph.graph.views import Pairs
 from skgraph.links.pair_features import LinkPairFeaturizer
 from skgraph.links.scores import OVERLAPS, cost_per_source
 
 
 def recommend_links(
-    graph: Any,
+    graph: GraphLike,
     scorer: Any = "auto",
     *,
     k: int = 10,
@@ -98,9 +98,7 @@ def recommend_links(
         elif 3 * near.sum() < sizes.sum():  # all other pairs score 0, and tie
             n_first = _n_to_fill_up(space, starts, taken, k, per_node, drops_twins)
             sizes, blocks = near + n_first, space.near_blocks(starts, store, n_first)
-    runner = EstimatorRunner(
-        SimpleNamespace(n_jobs=n_jobs, verbose=verbose, max_hours=max_hours), "recommend_links"
-    )
+    runner = JobRunner("recommend_links", n_jobs, verbose, max_hours)
     runner.refuse_if_too_slow(
         _cost(scorer, graph, sizes),
         f"Scoring up to {sizes.sum():,.0f} candidates",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +11,7 @@ from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.runner import Runner
 from skgraph._algorithms.core.scaling import inverse, ratio
 from skgraph._algorithms.core.simd import LANES
-from skgraph._algorithms.linalg.series import walk_sum
+from skgraph._algorithms.linalg.series import Series, walk_steps
 from skgraph._algorithms.pairs.distances import distance_batch_cost, pair_distances
 from skgraph._algorithms.pairs.katz import walk_batch_cost, walk_sums_between
 from skgraph._algorithms.pairs.overlap import shared_neighbors
@@ -19,6 +20,12 @@ from skgraph.graph.storage.lazy import computed_once
 from skgraph.graph.storage.store import Store
 from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import row_sums, simplified, undirected_simple
+
+
+class Overlap(NamedTuple):
+    size: Array
+    adamic_adar: Array = np.empty(0)
+    resource_allocation: Array = np.empty(0)
 
 
 @dataclass
@@ -52,7 +59,7 @@ class PairScores:
         return leaving.take(self.u), arriving.take(self.v)
 
     @computed_once
-    def shared(self) -> Array:
+    def overlap(self) -> Overlap:
         degrees = None
         if self.weighs_neighbors:
             degrees = (
@@ -60,7 +67,7 @@ class PairScores:
                 if self.symmetric
                 else np.diff(undirected_simple(self.store).indptr)
             )
-        return shared_neighbors(self.out, self.into, self.u, self.v, degrees, self.runner)
+        return Overlap(*shared_neighbors(self.out, self.into, self.u, self.v, degrees, self.runner))
 
     @computed_once
     def weights(self) -> Array:
@@ -95,20 +102,20 @@ def _pagerank(s: PairScores) -> Array:
         return (
             (1 - s.damping) * visits * (strength[s.u] + strength[s.v]) * (scale[s.u] * scale[s.v])
         )
-    matrix = s.matrix(s.damping * s.weights * inverse(strength)[rows])
+    matrix = walk_steps(s.matrix(s.weights), s.damping)
     starts, ends = np.append(s.u, s.v), np.append(s.v, s.u)
-    all_visits = walk_sum(matrix.__matmul__, lambda: matrix, np.ones(len(strength)))
+    all_visits = Series(matrix).times(np.ones(len(strength)))
     shares = walk_sums_between(matrix, starts, ends, False, s.runner) / all_visits[starts]
     return shares.reshape(2, -1).sum(axis=0)
 
 
 FEATURES: dict[str, Callable[[PairScores], Array]] = {
-    "common_neighbors": lambda s: s.shared[0],
-    "jaccard": lambda s: ratio(s.shared[0], np.add(*s.degrees) - s.shared[0]),
-    "sorensen": lambda s: ratio(2 * s.shared[0], np.add(*s.degrees)),
-    "salton": lambda s: ratio(s.shared[0], np.sqrt(np.multiply(*s.degrees))),
-    "adamic_adar": lambda s: s.shared[1],
-    "resource_allocation": lambda s: s.shared[2],
+    "common_neighbors": lambda s: s.overlap.size,
+    "jaccard": lambda s: ratio(s.overlap.size, np.add(*s.degrees) - s.overlap.size),
+    "sorensen": lambda s: ratio(2 * s.overlap.size, np.add(*s.degrees)),
+    "salton": lambda s: ratio(s.overlap.size, np.sqrt(np.multiply(*s.degrees))),
+    "adamic_adar": lambda s: s.overlap.adamic_adar,
+    "resource_allocation": lambda s: s.overlap.resource_allocation,
     "preferential_attachment": lambda s: np.multiply(*s.degrees),
     "min_degree": lambda s: np.minimum(*s.degrees),
     "max_degree": lambda s: np.maximum(*s.degrees),

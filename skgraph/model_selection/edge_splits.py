@@ -1,7 +1,5 @@
 """Links that are missing at random."""
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import minimum_spanning_tree
@@ -15,11 +13,16 @@ from skgraph.graph.storage.holder import links_go_both_ways, store_of
 from skgraph.graph.storage.store import Store
 from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import undirected_simple, without_pairs
+from skgraph.graph.types import GraphLike, Seed
 from skgraph.model_selection.sampling import PairSampler, edge_numbers, share_of
 
 
 def sample_pairs(
-    graph: Any, negative_ratio: float = 1.0, *, negatives: str = "uniform", random_state: Any = None
+    graph: GraphLike,
+    negative_ratio: float = 1.0,
+    *,
+    negatives: str = "uniform",
+    random_state: Seed = None,
 ) -> tuple[Array, Array]:
     """Every edge, and sampled non-edges, in random order: training data for `LinkPairFeaturizer`.
 
@@ -48,14 +51,14 @@ def sample_pairs(
 
 
 def split_edges(
-    graph: Any,
+    graph: GraphLike,
     test_size: float = 0.1,
     *,
     train_size: float = 0.05,
     negative_ratio: float = 1.0,
     negatives: str = "uniform",
     keep_connected: bool = False,
-    random_state: Any = None,
+    random_state: Seed = None,
 ) -> Bunch:
     """Take random links out of a graph, some to train on and some to test on.
 

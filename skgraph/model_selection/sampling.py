@@ -1,7 +1,5 @@
 """Links, and non-links to set against them."""
 
-from typing import Any
-
 import numpy as np
 
 from skgraph._algorithms.core.csr import Csr
@@ -14,13 +12,14 @@ from skgraph.graph import Graph
 from skgraph.graph.storage.holder import store_of
 from skgraph.graph.storage.store import Store
 from skgraph.graph.storage.values import Array, factorize
+from skgraph.graph.types import Seed
 from skgraph.graph.views import Pairs
 
 _COST_OF_A_DRAW = 10  # in paths that could be listed in the same time
 
 
 class PairSampler:
-    def __init__(self, negative_ratio: float, negatives: str, random_state: Any) -> None:
+    def __init__(self, negative_ratio: float, negatives: str, random_state: Seed) -> None:
         check_real(negative_ratio, "negative_ratio", 0)
         check_option(negatives, "negatives", ("uniform", "hard"))
         self.ratio, self.hard = negative_ratio, negatives == "hard"

@@ -15,12 +15,13 @@ from skgraph.graph.storage.holder import store_of
 from skgraph.graph.storage.store import Store
 from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import degrees, edge_mask
+from skgraph.graph.types import GraphLike, Seed
 from skgraph.model_selection.edge_splits import as_split
 from skgraph.model_selection.sampling import PairSampler, edge_numbers, share_of
 
 
 def split_edges_by_time(
-    graph: Any,
+    graph: GraphLike,
     test_size: float = 0.1,
     *,
     train_size: float = 0.2,
@@ -29,7 +30,7 @@ def split_edges_by_time(
     test_end: Any = None,
     negative_ratio: float = 1.0,
     negatives: str = "uniform",
-    random_state: Any = None,
+    random_state: Seed = None,
 ) -> Bunch:
     """Split events into a past, a training window, and from the cut-off on a test window.
 

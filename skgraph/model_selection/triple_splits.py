@@ -8,12 +8,14 @@ from sklearn.model_selection import BaseCrossValidator
 
 from skgraph._base.parameters import check_integer, seed_from
 from skgraph.graph.convert.triples import number_triples, triple_columns
+from skgraph.graph.storage.pickling import reduce_by_public_name
 from skgraph.graph.storage.values import Array
+from skgraph.graph.types import Seed
 from skgraph.model_selection.sampling import share_of
 
 
 def split_triples(
-    X: Any, test_size: float = 0.1, *, random_state: Any = None
+    X: Any, test_size: float = 0.1, *, random_state: Seed = None
 ) -> tuple[Array, Array]:
     """Split triples at random, so that every entity and relation stays in training.
 
@@ -76,9 +78,9 @@ class TripleKFold(BaseCrossValidator):
     random_state : int or RandomState, optional
     """
 
-    __module__ = "skgraph.model_selection"
+    __reduce_ex__ = reduce_by_public_name
 
-    def __init__(self, n_splits: int = 5, *, random_state: Any = None) -> None:
+    def __init__(self, n_splits: int = 5, *, random_state: Seed = None) -> None:
         self.n_splits = n_splits
         self.random_state = random_state
 

@@ -1,7 +1,5 @@
 """Random graphs with the degrees of a given one."""
 
-from typing import Any
-
 import numpy as np
 
 from skgraph._algorithms.motifs.configuration import paired_at_random
@@ -13,10 +11,11 @@ from skgraph.graph.storage.holder import store_of
 from skgraph.graph.storage.store import Store
 from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import simplified
+from skgraph.graph.types import GraphLike, Seed
 from skgraph.motifs.inputs import skeleton_of
 
 
-def switch_edges(graph: Any, *, n_switches: float = 10, random_state: Any = None) -> Graph:
+def switch_edges(graph: GraphLike, *, n_switches: float = 10, random_state: Seed = None) -> Graph:
     """A uniformly random simple graph in which each node keeps its in-, out- and mutual degree.
 
     The start is the simple graph, without loops, repeats or edge data. Nodes keep their data, and
@@ -42,7 +41,9 @@ def switch_edges(graph: Any, *, n_switches: float = 10, random_state: Any = None
     return Graph._of(_with_edges(store_of(graph), *arcs, mirror=False))
 
 
-def configuration_model(graph: Any, *, simple: bool = True, random_state: Any = None) -> Graph:
+def configuration_model(
+    graph: GraphLike, *, simple: bool = True, random_state: Seed = None
+) -> Graph:
     """The graph with the ends of its edges paired anew, at random.
 
     The start is the simple graph, as for `switch_edges`. Mutual pairs are not kept.

@@ -9,19 +9,19 @@ from skgraph._algorithms.core.runner import Runner
 from skgraph._algorithms.core.sample_hashes import graph_seeds
 from skgraph._algorithms.motifs.catalog import motifs
 from skgraph._algorithms.motifs.nulls import null_cost
-from skgraph._base.graph_input import as_store
-from skgraph._base.graph_rows import SamplingTransformer
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.graphs import GraphTransformer, as_store
+from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import seed_from
 from skgraph.graph.storage.sides import sides_of
 from skgraph.graph.storage.store import Store
 from skgraph.graph.storage.values import Array, object_array
 from skgraph.graph.structure import undirected_simple
+from skgraph.graph.types import Graphs, Seed, Targets
 from skgraph.motifs.inputs import check_size, skeleton_of
 from skgraph.motifs.significance import check_null_parameters, significance_of
 
 
-class MotifProfile(SamplingTransformer):
+class MotifProfile(GraphTransformer):
     """The `profile` of `motif_significance` for each graph (Milo et al. 2004).
 
     Its unit length makes graphs of different sizes comparable. `X` is a sequence of graphs. If any
@@ -48,8 +48,6 @@ class MotifProfile(SamplingTransformer):
     array([[-0.71,  0.71]])
     """
 
-    __module__ = "skgraph"
-
     def __init__(
         self,
         size: int | str = "auto",
@@ -60,7 +58,7 @@ class MotifProfile(SamplingTransformer):
         max_hours: float | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.size = size
         self.n_null = n_null
@@ -74,7 +72,7 @@ class MotifProfile(SamplingTransformer):
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(({"size_": state["size"]} if "seed_" in state else {}) | state)
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Graphs, y: Targets = None) -> Self:
         """Note whether the graphs `X` are directed, and fix the seed. `y` is ignored."""
         store = as_store(X, fitting=True)
         check_null_parameters(self.n_null, self.null_model, self.n_switches)
@@ -98,7 +96,7 @@ class MotifProfile(SamplingTransformer):
     def _compute(self, store: Store) -> Array:
         if not store.n_graphs:
             return np.empty((0, len(self.get_feature_names_out())))
-        runner, null = EstimatorRunner(self), (self.null_model, self.n_switches, self.n_null)
+        runner, null = runner_of(self), (self.null_model, self.n_switches, self.n_null)
         cost = self.n_null * null_cost(skeleton_of(store), self.size_, self.n_switches)
         runner.refuse_if_too_slow(
             cost, f"Counting in {self.n_null:,} null graphs of each", "Lower n_null or size"

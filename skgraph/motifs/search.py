@@ -1,8 +1,5 @@
 """How often and where motifs occur."""
 
-from types import SimpleNamespace
-from typing import Any
-
 import numpy as np
 
 from skgraph._algorithms.motifs.catalog import motifs
@@ -11,16 +8,17 @@ from skgraph._algorithms.motifs.instances import list_instances
 from skgraph._algorithms.motifs.nulls import motif_counts
 from skgraph._algorithms.motifs.skeleton import Skeleton
 from skgraph._base.limits import require_memory
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parallel import JobRunner
 from skgraph._base.parameters import check_integer
 from skgraph.graph import Graph, as_graph
 from skgraph.graph.storage.holder import store_of
 from skgraph.graph.storage.values import Array
+from skgraph.graph.types import GraphLike
 from skgraph.motifs.inputs import check_size, skeleton_of
 
 
 def count_motifs(
-    graph: Any, size: int = 3, *, max_hours: float | None = 1, n_jobs: int | None = None
+    graph: GraphLike, size: int = 3, *, max_hours: float | None = 1, n_jobs: int | None = None
 ) -> dict[str, int]:
     """The counts of `motif_significance` by name, without the null graphs.
 
@@ -41,8 +39,7 @@ def _counts(
     n_jobs: int | None = None,
 ) -> dict[str, int]:
     check_size(size, graph.directed, store_of(graph))
-    options = SimpleNamespace(n_jobs=n_jobs, verbose=0, max_hours=max_hours)
-    runner = EstimatorRunner(options)
+    runner = JobRunner("count_motifs", n_jobs, max_hours=max_hours)
     if graph.directed:
         # One large graph does not stay in the cache, as a small one with its null graphs does.
         cost = census_cost(skeleton.graph, size) * np.clip(graph.n_edges / 2e4, 1, 8)
@@ -51,7 +48,7 @@ def _counts(
     return {motif.name: int(n) for motif, n in zip(motifs(int(size), graph.directed), counts)}
 
 
-def motif_instances(graph: Any, motif: str, *, limit: int | None = None) -> Array:
+def motif_instances(graph: GraphLike, motif: str, *, limit: int | None = None) -> Array:
     """The sets of nodes that induce a motif, each once.
 
     Parameters

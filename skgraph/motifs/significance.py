@@ -1,10 +1,10 @@
 """Motif counts beside those of random graphs."""
 
 from dataclasses import dataclass
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from skgraph._algorithms.core.runner import Runner
 from skgraph._algorithms.motifs.catalog import motifs
@@ -14,11 +14,13 @@ from skgraph._algorithms.motifs.nulls import (
     real_and_null_counts,
 )
 from skgraph._algorithms.motifs.skeleton import Skeleton
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parallel import JobRunner
 from skgraph._base.parameters import check_integer, check_option, check_positive, seed_from
 from skgraph.graph import as_graph
 from skgraph.graph.storage.holder import store_of
+from skgraph.graph.storage.pickling import reduce_by_public_name
 from skgraph.graph.storage.values import Array
+from skgraph.graph.types import GraphLike, Seed
 from skgraph.motifs.inputs import check_size, skeleton_of
 
 
@@ -44,7 +46,7 @@ class MotifSignificance:
         The z-scores at unit length, or zeros.
     """
 
-    __module__ = "skgraph"
+    __reduce_ex__ = reduce_by_public_name
 
     names: list[str]
     familiar_names: list[str]
@@ -60,8 +62,6 @@ class MotifSignificance:
 
     def to_frame(self) -> Any:
         """A pandas dataframe with a row for each motif, indexed by its name."""
-        import pandas as pd  # slow to import
-
         columns = {name: values for name, values in vars(self).items() if name != "directed"}
         return pd.DataFrame(columns).set_index("names")
 
@@ -115,7 +115,7 @@ def significance_of(
 
 
 def motif_significance(
-    graph: Any,
+    graph: GraphLike,
     size: int = 3,
     *,
     n_null: int = 100,
@@ -124,7 +124,7 @@ def motif_significance(
     max_hours: float | None = 1,
     n_jobs: int | None = None,
     verbose: int = 0,
-    random_state: Any = None,
+    random_state: Seed = None,
 ) -> MotifSignificance:
     """Count each connected induced subgraph, and compare with random graphs of the same degrees.
 
@@ -157,8 +157,8 @@ def motif_significance(
     graph = as_graph(graph)
     check_null_parameters(n_null, null_model, n_switches)
     check_size(size, graph.directed, store_of(graph))
-    options = SimpleNamespace(n_jobs=n_jobs, verbose=verbose, max_hours=max_hours)
-    skeleton, runner = skeleton_of(store_of(graph)), EstimatorRunner(options, "motif_significance")
+    skeleton = skeleton_of(store_of(graph))
+    runner = JobRunner("motif_significance", n_jobs, verbose, max_hours)
     cost = n_null * null_cost(skeleton, size, n_switches)
     runner.refuse_if_too_slow(cost, f"Counting in {n_null:,} null graphs", "Lower n_null or size")
     null, seed = (null_model, n_switches, n_null), seed_from(random_state)

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from skgraph._algorithms.graphlets.catalog import N_ORBITS
-from skgraph._base.caching import cached
-from skgraph._base.node_transformer import NodeTransformer
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.cache import cached
+from skgraph._base.nodes import NodeTransformer
+from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import check_integer, check_option, check_real, seed_from
 from skgraph._base.relations import layer_names, layers, relations_of
 from skgraph.graph import Graph
@@ -20,6 +20,7 @@ from skgraph.graph.convert.node_data import as_attribute_block
 from skgraph.graph.storage.holder import store_of
 from skgraph.graph.storage.store import the_graph
 from skgraph.graph.storage.values import Array
+from skgraph.graph.types import GraphLike, MemoryLike, Seed
 from skgraph.graph.validation import DISTANCES
 from skgraph.nodes.callables import call_feature, edge_data_read_by
 from skgraph.nodes.measures import FEATURES, WHOLE_GRAPH, Measures
@@ -80,11 +81,9 @@ class NodeFeatureTransformer(NodeTransformer):
            [1., 0.]])
     """
 
-    __module__ = "skgraph"
-
     def __init__(
         self,
-        graph: Any = None,
+        graph: GraphLike | None = None,
         *,
         features: Sequence[Any] = (
             "degree",
@@ -101,10 +100,10 @@ class NodeFeatureTransformer(NodeTransformer):
         per_relation: bool = False,
         handle_unknown: str = "error",
         max_hours: float | None = 1,
-        memory: Any = None,
+        memory: MemoryLike = None,
         n_jobs: int | None = None,
         verbose: int = 0,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.graph = graph
         self.features = features
@@ -140,7 +139,7 @@ class NodeFeatureTransformer(NodeTransformer):
         if self.katz_beta != "auto":
             check_real(self.katz_beta, "katz_beta", 0)
 
-    def _as_graph(self, graph: Any) -> Graph:
+    def _as_graph(self, graph: GraphLike) -> Graph:
         features = self.features if isinstance(self.features, list | tuple) else [self.features]
         functions = (item[-1] if isinstance(item, list | tuple) else item for item in features)
         keys = tuple(key for function in functions for key in edge_data_read_by(function))
@@ -159,7 +158,7 @@ class NodeFeatureTransformer(NodeTransformer):
         features, store = _named_features(self.features), store_of(graph)
         measures = Measures(
             store,
-            EstimatorRunner(self),
+            runner_of(self),
             with_betweenness="betweenness" in features and features["betweenness"] is None,
             distance=self.distance,
             n_sources=self.n_sources,
@@ -180,7 +179,7 @@ class NodeFeatureTransformer(NodeTransformer):
             else:
                 compute, settings, _ = FEATURES[name]
                 key = name, *(getattr(measures, setting) for setting in settings)
-                values = cached(self, graph, key, partial(compute, measures))
+                values = cached(self, (graph, *key), partial(compute, measures))
             blocks[name] = as_attribute_block(values, store.node_place(the_graph))
         names = [
             column

@@ -1,19 +1,18 @@
 """Graphlet degree vectors."""
 
-from typing import Any
-
 import numpy as np
 
 from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.graphlets.orbits import orbit_counts
-from skgraph._base.caching import cached
-from skgraph._base.node_transformer import NodeTransformer
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.cache import cached
+from skgraph._base.nodes import NodeTransformer
+from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import check_flag, check_option
 from skgraph.graph import Graph
 from skgraph.graph.storage.holder import store_of
 from skgraph.graph.storage.values import Array, show
 from skgraph.graph.structure import undirected_simple
+from skgraph.graph.types import GraphLike, MemoryLike
 
 
 class GraphletDegreeVector(NodeTransformer):
@@ -47,17 +46,17 @@ class GraphletDegreeVector(NodeTransformer):
            [1, 1, 0, 0]])
     """
 
-    __module__ = "skgraph"
+    _sees_only_components = True
 
     def __init__(
         self,
-        graph: Any = None,
+        graph: GraphLike | None = None,
         *,
         max_size: int = 5,
         log_scale: bool = False,
         handle_unknown: str = "error",
         max_hours: float | None = 1,
-        memory: Any = None,
+        memory: MemoryLike = None,
         n_jobs: int | None = None,
         verbose: int = 0,
     ) -> None:
@@ -70,10 +69,6 @@ class GraphletDegreeVector(NodeTransformer):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    @property
-    def _sees_only_components(self) -> bool:
-        return True
-
     def _check_parameters(self) -> None:
         check_option(self.max_size, "max_size", (3, 4, 5))
         check_flag(self.log_scale, "log_scale")
@@ -81,9 +76,9 @@ class GraphletDegreeVector(NodeTransformer):
     def _table(self, graph: Graph) -> tuple[Array, list[str]]:
         def count() -> Array:
             simple = Csr.of_store(undirected_simple(store_of(graph)))
-            return orbit_counts(simple, int(self.max_size), EstimatorRunner(self))
+            return orbit_counts(simple, int(self.max_size), runner_of(self))
 
-        counts = cached(self, graph, ("graphlets", self.max_size), count)
+        counts = cached(self, (graph, "graphlets", self.max_size), count)
         if self.log_scale:
             counts = np.log1p(counts.astype(np.float64))
         elif counts.dtype == object:

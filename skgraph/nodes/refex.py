@@ -1,17 +1,16 @@
 """Recursive structural features."""
 
-from typing import Any
-
 import numpy as np
 
 from skgraph._algorithms.roles.recursion import Recursion, column_names
-from skgraph._base.caching import cached
-from skgraph._base.node_transformer import NodeTransformer
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.cache import cached
+from skgraph._base.nodes import NodeTransformer
+from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import check_flag, check_integer
 from skgraph.graph import Graph
 from skgraph.graph.storage.holder import store_of
 from skgraph.graph.storage.values import Array, object_array
+from skgraph.graph.types import GraphLike, MemoryLike
 from skgraph.nodes.egonets import Egonets, base_names
 
 
@@ -50,13 +49,12 @@ class ReFeX(NodeTransformer):
     ['degree', 'ego_boundary', 'triangles']
     """
 
-    __module__ = "skgraph"
-
     _learns_from_graph = True
+    _sees_only_components = True
 
     def __init__(
         self,
-        graph: Any = None,
+        graph: GraphLike | None = None,
         *,
         max_depth: int | None = None,
         max_features: int = 100,
@@ -64,7 +62,7 @@ class ReFeX(NodeTransformer):
         log_scale: bool = False,
         handle_unknown: str = "error",
         max_hours: float | None = 1,
-        memory: Any = None,
+        memory: MemoryLike = None,
         n_jobs: int | None = None,
         verbose: int = 0,
     ) -> None:
@@ -78,10 +76,6 @@ class ReFeX(NodeTransformer):
         self.memory = memory
         self.n_jobs = n_jobs
         self.verbose = verbose
-
-    @property
-    def _sees_only_components(self) -> bool:
-        return True
 
     def _check_parameters(self) -> None:
         if self.max_depth is not None:
@@ -97,10 +91,10 @@ class ReFeX(NodeTransformer):
 
         def learn() -> tuple[list[tuple[str, int]], Array]:
             recursion = self._recursion(graph)
-            recursion.grow(*key, EstimatorRunner(self))
+            recursion.grow(*key, runner_of(self))
             return recursion.recipe, recursion.table()
 
-        self.recipe_, table = cached(self, graph, ("refex", *key), learn)
+        self.recipe_, table = cached(self, (graph, "refex", *key), learn)
         self.features_, names = self._finished(table)
         self.feature_names_ = object_array(names)
 
@@ -110,10 +104,10 @@ class ReFeX(NodeTransformer):
             recursion.replay(self.recipe_)
             return recursion.table()
 
-        return self._finished(cached(self, graph, ("replay", *self.recipe_), replay))
+        return self._finished(cached(self, (graph, "replay", *self.recipe_), replay))
 
     def _recursion(self, graph: Graph) -> Recursion:
-        egonets = Egonets(graph, EstimatorRunner(self))
+        egonets = Egonets(graph, runner_of(self))
         return Recursion(egonets.neighbors, egonets.feature)
 
     def _finished(self, table: Array) -> tuple[Array, list[str]]:

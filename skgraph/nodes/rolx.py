@@ -8,15 +8,16 @@ from sklearn.utils import Bunch
 
 from skgraph._algorithms.core.scaling import inverse
 from skgraph._algorithms.roles import factorization as roles
-from skgraph._base.caching import cached
-from skgraph._base.node_embedding import ComparesNodes
-from skgraph._base.node_transformer import NodeTransformer
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.cache import cached
+from skgraph._base.estimator import clone_part
+from skgraph._base.node_embedding import most_similar
+from skgraph._base.nodes import NodeTransformer
+from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import check_integer, seed_from
-from skgraph._base.reuse import clone_part, reused
 from skgraph._base.wrapped import dense_floats
 from skgraph.graph import Graph
 from skgraph.graph.storage.values import Array, object_array
+from skgraph.graph.types import GraphLike, MemoryLike, NodeSamples, Seed, Targets
 from skgraph.nodes.egonets import Egonets
 from skgraph.nodes.features import NodeFeatureTransformer
 from skgraph.nodes.refex import ReFeX
@@ -24,7 +25,7 @@ from skgraph.nodes.refex import ReFeX
 NO_ROLE = -1
 
 
-class RolX(ComparesNodes, NodeTransformer):
+class RolX(NodeTransformer):
     """Roles such as hub, leaf or clique member, and each node's mixture of them.
 
     Roles are non-negative factors of structural features (Henderson et al. 2012). They are frozen
@@ -66,23 +67,22 @@ class RolX(ComparesNodes, NodeTransformer):
     array([0, 0, 1])
     """
 
-    __module__ = "skgraph"
-
+    most_similar = most_similar
     _learns_from_graph = True
     feature_scales_: Array  # in place of `feature_ranges_`, in a model stored in format 1
 
     def __init__(
         self,
-        graph: Any = None,
+        graph: GraphLike | None = None,
         *,
         n_roles: int | str = "mdl",
         max_roles: int = 10,
         node_transformer: Any = None,
         handle_unknown: str = "error",
-        memory: Any = None,
+        memory: MemoryLike = None,
         n_jobs: int | None = None,
         verbose: int = 0,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.graph = graph
         self.n_roles = n_roles
@@ -94,11 +94,11 @@ class RolX(ComparesNodes, NodeTransformer):
         self.verbose = verbose
         self.random_state = random_state
 
-    def predict(self, X: Any) -> Array:
+    def predict(self, X: NodeSamples) -> Array:
         """The main role of each node, or −1 if it has none."""
         return _main_roles(np.asarray(self.transform(X)))
 
-    def fit_predict(self, X: Any = None, y: Any = None) -> Array:
+    def fit_predict(self, X: NodeSamples | None = None, y: Targets = None) -> Array:
         """`fit`, and the main role of each node."""
         return _main_roles(np.asarray(self.fit_transform(X)))
 
@@ -120,7 +120,7 @@ class RolX(ComparesNodes, NodeTransformer):
     def role_affinity(self) -> Array:
         """Entry (r, s) is the share of role s among the neighbours of a node of role r."""
         self._require_fit()
-        neighbors = Egonets(self.graph_, EstimatorRunner(self)).neighbors
+        neighbors = Egonets(self.graph_, runner_of(self)).neighbors
         sums = np.column_stack([neighbors @ column.copy() for column in self.features_.T])
         shares = self._role_means(sums / np.maximum(neighbors.graph.degrees(), 1)[:, None])
         return shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
@@ -150,8 +150,8 @@ class RolX(ComparesNodes, NodeTransformer):
         seed = 0 if self.random_state is None else seed_from(self.random_state)
         key = "rolx", self.n_roles, self.max_roles, seed
         find = partial(self._find_roles, features, seed)
-        self.components_, self.description_lengths_ = (
-            cached(self, graph, key, find) if is_default else reused(self, (features, *key), find)
+        self.components_, self.description_lengths_ = cached(
+            self, (graph if is_default else features, *key), find
         )
         self.n_roles_ = len(self.components_)
         self.features_, names = self._memberships(features)
@@ -176,7 +176,7 @@ class RolX(ComparesNodes, NodeTransformer):
         tried, lengths, best = [], [], 0
         # With one kind of node, the error of one role is mere rounding.
         first_error = roles.factorize_rows(rows, counts, 1, seed)[1] if len(rows) > 1 else np.inf
-        for number in EstimatorRunner(self).progress(numbers, len(numbers), "roles"):
+        for number in runner_of(self).progress(numbers, len(numbers), "roles"):
             components, error = roles.factorize_rows(rows, counts, number, seed)
             share = error / (first_error or 1)
             tried.append(components)
@@ -205,7 +205,7 @@ class RolX(ComparesNodes, NodeTransformer):
             if hasattr(self, "feature_ranges_")
             else partial(roles.as_shares, scales=self.feature_scales_)
         )
-        members = roles.memberships(features, encode, self.components_, EstimatorRunner(self))
+        members = roles.memberships(features, encode, self.components_, runner_of(self))
         return members, [f"role_{role}" for role in range(self.n_roles_)]
 
 

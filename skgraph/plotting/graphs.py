@@ -6,12 +6,13 @@ import numpy as np
 from sklearn.utils import Bunch
 
 from skgraph._algorithms.paths.layout import layout
-from skgraph.graph import as_graph
+from skgraph.graph import Graph, as_graph
 from skgraph.graph.convert.node_data import as_attribute_block, in_node_order
 from skgraph.graph.facts import links
 from skgraph.graph.storage.holder import store_of
 from skgraph.graph.storage.store import the_graph
 from skgraph.graph.structure import edge_mask, simplified, undirected_simple
+from skgraph.graph.types import GraphLike
 from skgraph.plotting.canvas import AS_TEXT, artists, axes, colored_points
 
 _MAX_NODES, _MAX_EDGES = 50_000, 1_000_000
@@ -19,7 +20,7 @@ _NAMED_NODES = 80
 
 
 def plot_graph(
-    graph: Any,
+    graph: GraphLike,
     colors: Any = None,
     *,
     labels: Any = "auto",
@@ -86,7 +87,7 @@ def plot_graph(
     return artists(ax, edges_=lines, texts_=texts, positions_=points, **drawn)
 
 
-def _names(graph: Any, labels: Any) -> Any:
+def _names(graph: Graph, labels: Any) -> Any:
     if labels is None:
         return ()
     if not (isinstance(labels, str) and labels == "auto"):

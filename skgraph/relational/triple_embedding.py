@@ -19,7 +19,7 @@ from skgraph._algorithms.embedding.triples import (
 )
 from skgraph._base.estimator import GraphEstimator
 from skgraph._base.limits import require_memory
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import (
     check_integer,
     check_option,
@@ -30,6 +30,7 @@ from skgraph._base.parameters import (
 from skgraph.graph.convert.triples import PARTS, number_triples, triple_columns
 from skgraph.graph.storage.lookup import UNKNOWN, as_id_column
 from skgraph.graph.storage.values import Array, as_column, object_array
+from skgraph.graph.types import Seed, Targets
 from skgraph.metrics.ranking import filtered_ranks
 from skgraph.relational.vocabulary import codes_in
 
@@ -78,8 +79,6 @@ class TripleEmbedding(TransformerMixin, GraphEstimator):
     'x'
     """
 
-    __module__ = "skgraph"
-
     def __init__(
         self,
         model: str = "complex",
@@ -93,7 +92,7 @@ class TripleEmbedding(TransformerMixin, GraphEstimator):
         max_hours: float | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.model = model
         self.n_components = n_components
@@ -107,7 +106,7 @@ class TripleEmbedding(TransformerMixin, GraphEstimator):
         self.verbose = verbose
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Targets = None) -> Self:
         """Train on the triples `X`, which are all taken as true."""
         if y is not None:
             raise ValueError(
@@ -115,7 +114,7 @@ class TripleEmbedding(TransformerMixin, GraphEstimator):
                 "pipeline would be trained on triples that the vectors have memorised. Fit on one "
                 "part of the triples, and give FrozenEstimator(model) and the rest to the pipeline."
             )
-        training, runner = self._training(), EstimatorRunner(self)
+        training, runner = self._training(), runner_of(self)
         triples, entities, relations = number_triples(triple_columns(X))
         if not len(triples):
             raise ValueError("X has no triples: fitting needs at least one.")
@@ -138,7 +137,7 @@ class TripleEmbedding(TransformerMixin, GraphEstimator):
         self.model_, self.loss_curve_ = self.model, losses
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
+    def fit_transform(self, X: Any, y: Targets = None) -> Array:
         """`fit`, and `transform`."""
         X = list(X) if isinstance(X, Iterator) else X
         return self.fit(X, y).transform(X)
@@ -197,7 +196,7 @@ class TripleEmbedding(TransformerMixin, GraphEstimator):
         answers = Answers.of(true, len(self.entities_), n_relations)
         starts, relations, ends = both_directions(codes[is_seen], n_relations)
         found = []
-        with blas_threads(EstimatorRunner(self).n_workers):
+        with blas_threads(runner_of(self).n_workers):
             for block in (
                 slice(*b) for b in even_ranges(len(ends), len(ends) * len(self.entities_) / _BLOCK)
             ):
@@ -214,7 +213,7 @@ class TripleEmbedding(TransformerMixin, GraphEstimator):
             mrr=float(np.mean(1 / ranks)), hits=hits, n_unseen=int(np.sum(~is_seen)), ranks=ranks
         )
 
-    def score(self, X: Any, y: Any = None) -> float:
+    def score(self, X: Any, y: Targets = None) -> float:
         """The filtered mean reciprocal rank of `evaluate`. `y` is ignored."""
         return self.evaluate(X).mrr
 

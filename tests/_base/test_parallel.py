@@ -1,17 +1,15 @@
-from types import SimpleNamespace
-
 import joblib
 import networkx as nx
 import pytest
 
 import skgraph as sg
-from skgraph._base.parallel import EstimatorRunner
+from skgraph._base.parallel import JobRunner
 
 
 @pytest.mark.parametrize("backend", [{}, {"backend": "threading"}, {"backend": "loky"}])
 def test_n_jobs_follows_parallel_config_unless_it_is_set(backend):
     def n_workers(n_jobs):
-        return EstimatorRunner(SimpleNamespace(n_jobs=n_jobs, verbose=0)).n_workers
+        return JobRunner("job", n_jobs).n_workers
 
     assert n_workers(None) == 1
     with joblib.parallel_config(n_jobs=3, **backend):

@@ -14,6 +14,7 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
+from skgraph import set_cache_size
 from tests.kit.sklearn_checks import run_sklearn_checks
 
 
@@ -29,7 +30,6 @@ class Contract:
     """A subclass gives the fixtures `estimator`, `X`, `y` and `large_X`, and an `adapter`."""
 
     adapter = None
-    repeats_for_any_n_jobs = True
 
     def test_sklearn_checks(self, estimator):
         run_sklearn_checks(estimator, self.adapter)
@@ -83,13 +83,14 @@ class Contract:
         ]
         assert_same(*scores)
 
-    def test_clones_that_share_work_give_the_same(self, estimator, X, shelf):
+    def test_clones_that_share_work_give_the_same(self, estimator, X):
         def outputs():
             for train, test in (X[2:], X), (X[:-2], X[1:]), (X[2:], X[:3]):
                 twin = clone(estimator)
                 yield from (twin.fit_transform(train), twin.transform(test))
 
-        expected, shelf.capacity = list(outputs()), 1e9
+        expected = list(outputs())
+        set_cache_size(1e9)
         for _ in range(2):
             for actual, wanted in zip(outputs(), expected):
                 assert_same(actual, wanted)
@@ -98,7 +99,7 @@ class Contract:
     @pytest.mark.parametrize("backend", ["threading", "loky"])
     def test_result_does_not_depend_on_n_jobs(self, estimator, large_X, backend):
         two_jobs = {name: 2 for name in estimator.get_params() if name.endswith("n_jobs")}
-        if not self.repeats_for_any_n_jobs:
+        if "learning_rate" in estimator.get_params():  # trained vectors repeat for each n_jobs
             estimator.set_params(**two_jobs)
         expected = clone(estimator).fit_transform(large_X)
         with joblib.parallel_config(backend=backend):

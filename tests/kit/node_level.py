@@ -145,8 +145,6 @@ class InductiveContract(OrderFreeContract):
 
 
 class EmbeddingContract(NodeContract):
-    repeats_for_any_n_jobs = False
-
     def test_another_graph_is_refused(self, estimator):
         first, second = nx.path_graph(5), nx.star_graph(4)
         rows = estimator.set_params(graph=first).fit_transform(range(5))

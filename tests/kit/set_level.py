@@ -18,7 +18,6 @@ class SetsFromRows(FromRows):
 
 class SetContract(Contract):
     adapter = SetsFromRows
-    repeats_for_any_n_jobs = False
 
     @pytest.fixture
     def X(self):

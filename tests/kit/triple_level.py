@@ -32,7 +32,6 @@ class TriplesFromRows(FromRows):
 
 class TripleContract(Contract):
     adapter = TriplesFromRows
-    repeats_for_any_n_jobs = False
 
     @pytest.fixture
     def X(self):

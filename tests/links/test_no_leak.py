@@ -17,6 +17,7 @@ from skgraph import (
     NodePairFeaturizer,
     Pairs,
     as_graph,
+    set_cache_size,
 )
 from skgraph.links.scores import FEATURES
 from skgraph.model_selection import sample_pairs, split_edges, split_edges_by_time
@@ -189,9 +190,10 @@ def test_what_would_set_the_classes_apart_is_refused():
             featurizer.fit(seen).transform(links[:1])
 
 
-def test_a_search_computes_each_pair_once(shelf, monkeypatch):
+def test_a_search_computes_each_pair_once(monkeypatch):
     X, y = sample_pairs(GRAPHS["sparse"], random_state=0)
-    shelf.capacity, sizes, jaccard = 1e9, [], FEATURES["jaccard"]
+    set_cache_size(1e9)
+    sizes, jaccard = [], FEATURES["jaccard"]
     monkeypatch.setitem(FEATURES, "jaccard", lambda s: sizes.append(len(s.u)) or jaccard(s))
     featurizer = LinkPairFeaturizer(GRAPHS["sparse"], features=["jaccard"])
     cross_validated(make_pipeline(featurizer, trees()), X, y)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from skgraph import Graph, LinkPairFeaturizer, NodeFeatureTransformer, NodePairFeaturizer
+from skgraph.model_selection import sample_pairs
 from tests.kit.contract import assert_same
 from tests.kit.graphs import NETWORKX_CLASSES, random_graph
 
@@ -154,3 +155,12 @@ def test_node_pairs_refuse_edges():
     for call in (featurizer.fit, featurizer.fit([(0, 2)]).transform):
         with pytest.raises(ValueError, match=r"X\[1\] = \(2, 1\) is an edge.*split_edges"):
             call([(0, 2), (2, 1)])
+
+
+@pytest.mark.parametrize("n_folds", [2, 10])  # threads within a fold, and a fold for each thread
+@pytest.mark.parametrize("directed", [False, True])
+def test_cross_fitting_gives_the_same_on_two_threads(n_folds, directed):
+    graph = nx.gnm_random_graph(900, 4000, seed=0, directed=directed)
+    X, _ = sample_pairs(graph, random_state=0)
+    one, two = (LinkPairFeaturizer(graph, n_folds=n_folds, n_jobs=n) for n in (1, 2))
+    np.testing.assert_array_equal(one.fit_transform(X), two.fit_transform(X))

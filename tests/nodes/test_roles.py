@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from scipy.optimize import nnls
-from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics import adjusted_rand_score, homogeneity_score
 
 from devtools.data import data_path
 from skgraph import Graph, GraphletDegreeVector, Nodes, ReFeX, RolX
@@ -149,3 +149,28 @@ def test_degenerate_graphs_and_other_features():
         RolX().fit(Graph.from_edges([(0, 1)], weight=[-1]))
     star = RolX(n_roles=2, node_transformer=GraphletDegreeVector()).fit(nx.star_graph(6))
     assert star.predict(nx.star_graph(4)).tolist() == [1, 0, 0, 0, 0]
+
+
+def company(rng):
+    """Linked directors above managers, who each have many clerks."""
+    graph = nx.complete_graph([("director", i) for i in range(6)])
+    for manager in range(40):
+        graph.add_edge(("manager", manager), ("director", manager % 6))
+        clerks = [("clerk", manager, i) for i in range(rng.integers(4, 7))]
+        graph.add_edges_from((("manager", manager), clerk) for clerk in clerks)
+    return graph
+
+
+def core_and_periphery(rng):
+    graph = nx.relabel_nodes(nx.gnp_random_graph(40, 0.6, seed=0), lambda i: ("core", i))
+    for node in range(200):
+        graph.add_edges_from((("rim", node), ("core", i)) for i in rng.choice(40, 2).tolist())
+    return graph
+
+
+@pytest.mark.parametrize("family", [company, core_and_periphery])
+def test_roles_on_families_that_no_constant_was_chosen_on(family):
+    graph = family(np.random.default_rng(0))
+    kinds, model = [node[0] for node in graph], RolX()
+    assert homogeneity_score(kinds, model.fit_predict(graph)) > 0.8
+    assert model.n_roles_ <= len(set(kinds)) + 2

@@ -10,9 +10,7 @@ from threadpoolctl import ThreadpoolController
 
 from skgraph._algorithms.core.runner import N_CORES
 
-_LOCK = threading.Lock()
-_REQUESTS: list[int] = []
-_RESTORE = ExitStack()
+_OWNER = threading.RLock()
 
 
 @cache
@@ -21,24 +19,14 @@ def _blas() -> Any:
 
 
 @contextmanager
-def blas_threads(n_threads: int) -> Iterator[None]:
-    """A context in which BLAS has at most this many threads.
+def blas_threads(n_threads: int, wait: bool = False) -> Iterator[None]:
+    """A context in which BLAS has this many threads, unless another thread has set their number.
 
-    The setting belongs to the whole process. If each context restored what it found, overlapping
-    ones would restore each other's limits, so only the last one to end restores the user's.
+    The setting belongs to the whole process, and overlapping contexts would restore each other's
+    limits. So one thread at a time changes it. The others leave it alone, or `wait` their turn.
     """
-    with _LOCK:
-        _REQUESTS.append(n_threads)
-        _apply_requests()
-    try:
+    with ExitStack() as stack:
+        if _OWNER.acquire(blocking=wait):
+            stack.callback(_OWNER.release)
+            stack.enter_context(_blas().limit(limits=min(n_threads, N_CORES)))
         yield
-    finally:
-        with _LOCK:
-            _REQUESTS.remove(n_threads)
-            _apply_requests()
-
-
-def _apply_requests() -> None:
-    _RESTORE.close()
-    if _REQUESTS:
-        _RESTORE.enter_context(_blas().limit(limits=min(*_REQUESTS, N_CORES)))

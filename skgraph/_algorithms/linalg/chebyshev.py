@@ -4,6 +4,7 @@ Sixteen vectors cost only a few times as much to multiply as one, and miss no re
 """
 
 import itertools
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy import sparse
@@ -63,6 +64,26 @@ def top_vectors(
     return block[:, :k]
 
 
+def chebyshev_terms(
+    step: Callable[[Array, Array, float, float], None],
+    term: Array,
+    before: Array,
+    floor: float,
+    cut: float,
+    degree: int,
+) -> Iterator[tuple[Array, Array]]:
+    """Tₖ(M) x and Tₖ₋₁(M) x for k = 1 … `degree`, where Tₖ keeps `floor` … `cut` within ±1.
+
+    `term` holds x and `before` zeros, and both are overwritten. ``step(a, b, factor, shift)`` sets
+    b to (factor M + shift) a − b.
+    """
+    for k in range(degree):
+        scale = (2 if k else 1) / (cut - floor)
+        step(term, before, 2 * scale, -(cut + floor) * scale)
+        term, before = before, term
+        yield term, before
+
+
 def _rate(value: float, floor: float, cut: float) -> float:
     """The logarithm of what a step of the filter multiplies an eigenvector by."""
     return float(np.arccosh(max(2 * (value - floor) / (cut - floor) - 1, 1 + 1e-12)))
@@ -93,7 +114,7 @@ def _ritz_pairs(chebyshev: "_Filter", known: Array, block: Array) -> tuple[Array
 
 class _Filter:
     def __init__(self, matrix: sparse.csr_array, width: int, runner: Runner) -> None:
-        self.arrays = *Csr.of(matrix.indptr, matrix.indices), frozen(matrix.data)
+        self.matrix = Csr.of(matrix.indptr, matrix.indices), frozen(matrix.data)
         self.shape, self.runner = (matrix.shape[0], width), runner
         self.tables = [aligned_zeros(self.shape, np.float64) for _ in range(2)]
         self.ranges = runner.even_shares((np.diff(matrix.indptr) + 5) * (width / 8))
@@ -108,37 +129,34 @@ class _Filter:
         term, before = self.tables
         term[:], before[:] = block, 0
         period = max(int(_GROWTH / _rate(1, floor, cut)), 1)
-        for step in range(degree):
-            if step and not step % period:  # rounding brings the known vectors back
-                _without(known, term), _without(known, before)
-            scale = (2 if step else 1) / (cut - floor)
-            self._step(term, before, 2 * scale, -(cut + floor) * scale)
-            term, before = before, term
-        return term
+        for step, terms in enumerate(
+            chebyshev_terms(self._step, term, before, floor, cut, degree), 1
+        ):
+            if step < degree and not step % period:  # rounding brings the known vectors back
+                _without(known, terms[0]), _without(known, terms[1])
+        return terms[0]
 
     def _step(self, block: Array, out: Array, factor: float, shift: float) -> None:
         tables = block.reshape(-1, LANES), out.reshape(-1, LANES), self.shape[1] // LANES
         self.runner.fill(
-            lambda start, stop: _recur(*self.arrays, *tables, factor, shift, start, stop),
+            lambda start, stop: _recur(*self.matrix, *tables, (factor, shift), (start, stop)),
             self.ranges,
         )
 
 
 @compiled
 def _recur(
-    indptr: Array,
-    indices: Array,
+    graph: Csr,
     weights: Array,
     block: Array,
     out: Array,
     width: int,
-    factor: float,
-    shift: float,
-    start: int,
-    stop: int,
+    scaling: tuple[float, float],
+    nodes: tuple[int, int],
 ) -> None:
-    """out = (factor M + shift) block − out. A node has `width` rows of lanes."""
-    for node in range(start, stop):
+    """Set out to (factor M + shift) block − out, for a range of nodes of `width` rows each."""
+    (indptr, indices), (factor, shift) = graph, scaling
+    for node in range(*nodes):
         for part in range(width):
             total, row = filled(0.0), node * width + part
             for arc in range(indptr[node], indptr[node + 1]):

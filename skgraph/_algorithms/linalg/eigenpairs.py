@@ -12,7 +12,7 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 
 from skgraph._algorithms.core.blas import blas_threads
 from skgraph._algorithms.core.runner import Runner
-from skgraph._algorithms.linalg.chebyshev import top_vectors
+from skgraph._algorithms.linalg.chebyshev import chebyshev_terms, top_vectors
 from skgraph._algorithms.linalg.factorization import factorised, separator_width
 from skgraph.graph.storage.values import Array
 
@@ -85,22 +85,30 @@ def largest_pairs(matrix: Product, known: Array, k: int, runner: Runner) -> tupl
 
 
 def lowest_pairs(
-    diagonal: Array, beside: sparse.csr_array, known: Array, k: int, ceiling: float, runner: Runner
+    diagonal: Array,
+    off_diagonal: sparse.csr_array,
+    known: Array,
+    k: int,
+    ceiling: float,
+    runner: Runner,
 ) -> tuple[Array, Array]:
-    """Of diagonal − beside, which is symmetric with its spectrum in 0 … `ceiling`.
+    """Of diagonal − off_diagonal, which is symmetric with its spectrum in 0 … `ceiling`.
 
     The rows of `known` are eigenvectors to leave out.
     """
     size = len(diagonal)
     # At unit scale, since ARPACK's tolerances are partly absolute.
-    laplacian, identity = (sparse.diags_array(diagonal) - beside) / ceiling, sparse.eye_array(size)
+    laplacian, identity = (
+        (sparse.diags_array(diagonal) - off_diagonal) / ceiling,
+        sparse.eye_array(size),
+    )
     if is_dense_job(size, k):
         values, vectors = eigh(laplacian.toarray() + 2 * known.T @ known, driver="evd")
         return ceiling * np.maximum(values[:k], 0), vectors[:, :k]
     # Long, thin graphs have small separators, and also the small gaps that slow a filter. On others
     # it runs until it has cost as much as a factorisation would, as with weights of all magnitudes.
-    (width, length), vectors = separator_width(beside), None
-    n_products = width**3 / (k + 10) / (beside.nnz + 10 * size)
+    (width, length), vectors = separator_width(off_diagonal), None
+    n_products = width**3 / (k + 10) / (off_diagonal.nnz + 10 * size)
     if n_products > 30 * length:
         highest = _arpack(laplacian.dot, known[:0], 1, 1e-2)[0][0]
         mirrored, floor = (identity - laplacian).tocsr(), max(1 - 1.03 * highest, 0)
@@ -125,10 +133,11 @@ def _chebyshev(product: Product, cut: float, top: float) -> Product:
     """
     degree = int(np.clip(np.arccosh(_GAIN) / np.arccosh(2 * top / cut - 1), 1, 30))
 
+    def step(term: Array, before: Array, factor: float, shift: float) -> None:
+        np.subtract(product(term) * factor + shift * term, before, out=before)
+
     def polynomial(vector: Array) -> Array:
-        before, term = vector, product(vector) * (2 / cut) - vector
-        for _ in range(degree - 1):
-            before, term = term, product(term) * (4 / cut) - 2 * term - before
-        return term
+        *_, last = chebyshev_terms(step, vector.copy(), np.zeros_like(vector), 0, cut, degree)
+        return last[0]
 
     return polynomial

@@ -23,15 +23,15 @@ def top_eigenpair(matrix: Matrix) -> tuple[float, Array] | None:
     do in the limit. ARPACK restarts at random and would not. No reorthogonalisation is needed
     before the first eigenvalue has converged.
     """
-    basis, diagonal, beside = [], [], list[float]()
+    basis, diagonal, off_diagonal = [], [], list[float]()
     for step, (vector, alpha, beta) in enumerate(islice(_krylov(matrix), _MAX_LANCZOS_STEPS)):
         if step < _KEPT_VECTORS:
             basis.append(vector)
         diagonal.append(alpha)
-        scale = max(*diagonal, *beside, beta) or 1
+        scale = max(*diagonal, *off_diagonal, beta) or 1
         values, vectors = eigh_tridiagonal(
             np.divide(diagonal, scale),
-            np.divide(beside, scale),
+            np.divide(off_diagonal, scale),
             select="i",
             select_range=(step, step),
         )
@@ -42,7 +42,7 @@ def top_eigenpair(matrix: Matrix) -> tuple[float, Array] | None:
             for weight, vector in zip(weights, basis if step < _KEPT_VECTORS else again):
                 total += weight * vector
             return value, total
-        beside.append(beta)
+        off_diagonal.append(beta)
     return None
 
 
@@ -57,6 +57,7 @@ def _krylov(matrix: Matrix) -> Iterator[tuple[Array, float, float]]:
 
 @compiled
 def _orthonormalize(image: Array, vector: Array, before: Array, beta: float) -> tuple[float, float]:
+    """Make `image` the next Lanczos vector, and return its α and β."""
     alpha = square = 0.0
     for i in range(len(image)):
         image[i] -= beta * before[i]

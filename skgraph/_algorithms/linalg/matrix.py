@@ -51,6 +51,7 @@ class Matrix:
 def _multiply(
     indptr: Array, indices: Array, weights: Array, vector: Array, start: int, stop: int, out: Array
 ) -> None:
+    """Write the rows from `start` to `stop` of the product. Without weights, entries are 1."""
     for row in range(start, stop):
         total = 0.0
         for arc in range(indptr[row], indptr[row + 1]):

@@ -7,15 +7,15 @@ heading, and the limit exists for every graph: bipartite, disconnected or acycli
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import ArpackNoConvergence, eigs, splu
+from scipy.sparse.linalg import ArpackNoConvergence, eigs
 
 from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.jit import compiled
 from skgraph._algorithms.linalg.convergence import not_converged
-from skgraph._algorithms.linalg.factorization import can_be_factorised, is_narrow
+from skgraph._algorithms.linalg.factorization import can_be_factorised, factorised, is_narrow
 from skgraph._algorithms.linalg.lanczos import top_eigenpair
 from skgraph._algorithms.linalg.matrix import Matrix
-from skgraph._algorithms.linalg.series import unit_length, walk_sum
+from skgraph._algorithms.linalg.series import Series, unit_length
 from skgraph.graph.storage.offsets import offsets_of
 from skgraph.graph.storage.values import Array
 
@@ -86,7 +86,7 @@ def _perron_pair(block: sparse.csr_array) -> tuple[float, Array]:
     vector, bound = np.ones(size), block.sum(axis=1).max()
     for _ in range(200):
         shift = bound * (1 + 1e-14)
-        factors = splu((shift * sparse.eye_array(size) - block).tocsc(), "MMD_AT_PLUS_A", 0.0)
+        factors = factorised(shift * sparse.eye_array(size) - block)
         for _ in range(5):
             solved = np.abs(factors.solve(vector))
             sure = vector > 1e-250
@@ -121,13 +121,9 @@ def _limit_by_components(matrix: sparse.csr_array) -> Array:
     is_leading = (np.bincount(labels, right) > 0)[labels]
     rows = matrix.tocoo().row
     crossing = _keep(matrix, labels[rows] != labels[matrix.indices]) / value
-    to_others = _keep(matrix, ~is_leading[rows]) / value
+    spread = Series(_keep(matrix, ~is_leading[rows]) / value).times
     overlaps = np.bincount(labels, left * right)
     overlaps[overlaps == 0] = 1
-
-    def spread(mass: Array) -> Array:
-        return walk_sum(lambda x: to_others @ x, lambda: to_others, mass)
-
     inflow = 1 + crossing @ spread((~is_leading).astype(np.float64))
     while (inflow * left).any():
         vector = spread(right * (np.bincount(labels, inflow * left) / overlaps)[labels])
@@ -143,15 +139,14 @@ def _longest_path_ends(forward: sparse.csr_array) -> Array:
     waiting = np.bincount(forward.indices, minlength=size)
     queue = np.argsort(waiting > 0, kind="stable")
     graph = Csr.of(forward.indptr, forward.indices)
-    _deepest_paths(*graph, np.log(forward.data), waiting, queue, np.sum(waiting == 0), depths, logs)
+    _deepest_paths(graph, np.log(forward.data), waiting, queue, np.sum(waiting == 0), depths, logs)
     logs[depths < depths.max()] = -np.inf
     return np.exp(logs - logs.max())
 
 
 @compiled
 def _deepest_paths(
-    indptr: Array,
-    indices: Array,
+    graph: Csr,
     log_weights: Array,
     waiting: Array,
     queue: Array,
@@ -159,6 +154,8 @@ def _deepest_paths(
     depths: Array,
     logs: Array,
 ) -> None:
+    """In topological order, each node's depth and the log of the weight of its deepest paths."""
+    indptr, indices = graph
     for head in range(len(queue)):
         node = queue[head]
         for arc in range(indptr[node], indptr[node + 1]):

@@ -1,6 +1,6 @@
 """Chosen entries of Σ Mᵏ = (I − M)⁻¹, for a nonnegative M of spectral radius below 1."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -16,6 +16,23 @@ from skgraph.graph.storage.values import Array
 
 _TOLERANCE = 1e-10
 DENSE_NODES = 500  # up to here the whole inverse is cheap
+
+
+class _Split(NamedTuple):
+    """A matrix whose rows are split at the diagonal, which is zero."""
+
+    indptr: Array
+    indices: Array
+    weights: Array
+    middles: Array  # where each row passes the diagonal
+
+
+class _Wanted(NamedTuple):
+    """The entries to keep of a batch's solutions: each one's row and lane, and its value."""
+
+    targets: Array
+    lanes: Array
+    values: Array
 
 
 def walk_batch_cost(n_nodes: int, n_arcs: int, symmetric: bool) -> float:
@@ -69,7 +86,7 @@ def _solve(
     graph, values = Csr.of(indptr, indices), np.zeros(len(targets))
     middles = np.empty(graph.n_nodes, np.uint64)
     _find_diagonal(*graph, middles)
-    matrix = *graph, frozen(weights), middles
+    matrix = _Split(*graph, frozen(weights), middles)
     lanes = np.repeat(np.arange(len(sources)) % LANES, np.diff(starts))
     vectors = tables(3, graph.n_nodes)
     for first in range(0, len(sources), LANES):
@@ -77,12 +94,12 @@ def _solve(
         pairs = slice(starts[first], starts[first + len(batch)])
         vectors[0] = 0
         vectors[0, batch, np.arange(len(batch))] = 1
-        wanted = frozen(targets[pairs]), lanes[pairs], values[pairs]
+        wanted = _Wanted(frozen(targets[pairs]), lanes[pairs], values[pairs])
         if symmetric:
-            lengths = np.empty((1, LANES))
-            converged = _conjugate_gradients(*matrix, *vectors, lengths, int(batch[0]), *wanted)
+            alphas = np.empty((1, LANES))
+            converged = _conjugate_gradients(matrix, *vectors, alphas, int(batch[0]), wanted)
         else:
-            converged = _term_by_term(*matrix, vectors[0], *wanted)
+            converged = _term_by_term(matrix, vectors[0], wanted)
         if not converged:
             raise not_converged("The sum over walks")
     return values
@@ -90,6 +107,7 @@ def _solve(
 
 @compiled
 def _find_diagonal(indptr: Array, indices: Array, middles: Array) -> None:
+    """Write the position at which each row passes the diagonal."""
     for row in range(len(middles)):
         middles[row] = first_not_below(indices, indptr[row], indptr[row + 1], row)
 
@@ -104,18 +122,13 @@ def _product(indices: Array, weights: Array, table: Array, start: int, stop: int
 
 @compiled
 def _conjugate_gradients(
-    indptr: Array,
-    indices: Array,
-    weights: Array,
-    middles: Array,
+    matrix: _Split,
     residuals: Array,
     directions: Array,
     swept: Array,
-    lengths: Array,
+    alphas: Array,
     first_source: int,
-    targets: Array,
-    lanes: Array,
-    values: Array,
+    wanted: _Wanted,
 ) -> bool:
     """Sixteen systems at once; False if they do not converge.
 
@@ -125,50 +138,43 @@ def _conjugate_gradients(
     better. A step still reads each arc once (Eisenstat 1981): the image of p is
     t + (I − L)⁻¹ (p − t), where t = (I − Lᵀ)⁻¹ p is also the step of the solution.
     """
+    (indptr, indices, weights, middles), (targets, lanes, values) = matrix, wanted
     tiny = filled(1e-300)  # keeps a finished lane from 0 / 0
-    energy = memory = filled(0.0)
+    residual_norm = beta = filled(0.0)
     for row in range(first_source, len(residuals)):
         below = _product(indices, weights, residuals, indptr[row], middles[row])
         residual = load(residuals, row) + below
         store(residuals, row, residual)
-        energy = multiply_add(residual, residual, energy)
+        residual_norm = multiply_add(residual, residual, residual_norm)
     for _ in range(min(1000 + 10 * len(residuals), MAX_STEPS)):
-        if not total(energy) > _TOLERANCE**2:
+        if not total(residual_norm) > _TOLERANCE**2:
             return True
         curvature = tiny
         for row in range(len(residuals) - 1, -1, -1):
-            direction = multiply_add(memory, load(directions, row), load(residuals, row))
+            direction = multiply_add(beta, load(directions, row), load(residuals, row))
             above = _product(indices, weights, swept, middles[row], indptr[row + 1])
             store(directions, row, direction)
             store(swept, row, direction + above)
             curvature = multiply_add(direction + above, direction - above, curvature)
-        length, before, energy = energy / curvature, energy + tiny, filled(0.0)
-        store(lengths, 0, length)
+        alpha, before, residual_norm = residual_norm / curvature, residual_norm + tiny, filled(0.0)
+        store(alphas, 0, alpha)
         for pair in range(len(targets)):
-            values[pair] += lengths[0, lanes[pair]] * swept[targets[pair], lanes[pair]]
+            values[pair] += alphas[0, lanes[pair]] * swept[targets[pair], lanes[pair]]
         for row in range(len(residuals)):
             below = _product(indices, weights, swept, indptr[row], middles[row])
             image = load(directions, row) + below
             store(swept, row, image - load(swept, row))
-            residual = load(residuals, row) - length * image
+            residual = load(residuals, row) - alpha * image
             store(residuals, row, residual)
-            energy = multiply_add(residual, residual, energy)
-        memory = energy / before
+            residual_norm = multiply_add(residual, residual, residual_norm)
+        beta = residual_norm / before
     return False
 
 
 @compiled
-def _term_by_term(
-    indptr: Array,
-    indices: Array,
-    weights: Array,
-    middles: Array,
-    terms: Array,
-    targets: Array,
-    lanes: Array,
-    values: Array,
-) -> bool:
+def _term_by_term(matrix: _Split, terms: Array, wanted: _Wanted) -> bool:
     """Gauss–Seidel on the terms: term k sums the walks that step to a lower node k times."""
+    (indptr, indices, weights, middles), (targets, lanes, values) = matrix, wanted
     for row in range(len(terms)):
         below = _product(indices, weights, terms, indptr[row], middles[row])
         store(terms, row, load(terms, row) + below)

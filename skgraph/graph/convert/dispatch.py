@@ -20,6 +20,7 @@ from skgraph.graph.storage.concatenation import concatenate
 from skgraph.graph.storage.holder import store_of
 from skgraph.graph.storage.store import Store, position_in_x, the_graph
 from skgraph.graph.storage.values import Place
+from skgraph.graph.types import GraphLike
 
 Reader = Callable[[list[Any], Options, Place], Store]
 
@@ -28,7 +29,7 @@ _BATCH_SIZE = 512
 
 
 def as_graph(
-    obj: Any,
+    obj: GraphLike,
     *,
     node_label: Hashable | None = "label",
     edge_label: Hashable | None = "label",

@@ -4,6 +4,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from skgraph.graph.storage.values import (
     Array,
@@ -44,8 +45,6 @@ def as_times(values: Any, place: Place, date_format: str | None = None) -> Times
 
 
 def _dates(values: Array, place: Place, date_format: str | None) -> tuple[Array, bool]:
-    import pandas as pd  # slow to import
-
     dates = pd.to_datetime(values, format=date_format or "ISO8601", utc=True, errors="coerce")
     is_bad = dates.isna() | [isinstance(value, int | float) for value in values]
     if is_bad.any():

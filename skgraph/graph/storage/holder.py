@@ -6,6 +6,7 @@ from scipy import sparse
 
 from skgraph.graph.storage.lazy import computed_once
 from skgraph.graph.storage.lookup import NodeIndex
+from skgraph.graph.storage.pickling import reduce_by_public_name
 from skgraph.graph.storage.store import Store
 from skgraph.graph.storage.values import Array
 from skgraph.graph.structure import adjacency_arrays, is_reciprocal
@@ -15,6 +16,7 @@ class Stored:
     """An immutable holder of a Store."""
 
     _store: Store
+    __reduce_ex__ = reduce_by_public_name
 
     @classmethod
     def _of(cls, store: Store) -> Self:

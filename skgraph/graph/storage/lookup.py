@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from skgraph.graph.storage.fingerprint import id_spelling
 from skgraph.graph.storage.labels import Categories
@@ -32,9 +33,8 @@ class NodeIndex:
         self._ids, self._sides = store.node_ids(), sides_of(store)
 
     @computed_once
-    def _sorted(self) -> tuple[Array, Array]:
-        order = np.argsort(self._ids, kind="stable")
-        return self._ids[order], order
+    def _hashed(self) -> Any:
+        return pd.Index(self._ids)
 
     @computed_once
     def _table(self) -> tuple[int, Array | None]:
@@ -113,9 +113,7 @@ class NodeIndex:
         low, table = self._table
         if table is not None:
             return table.take(np.clip(ids, low - 1, low + len(table) - 2) - (low - 1))
-        ordered, order = self._sorted
-        slots = np.minimum(np.searchsorted(ordered, ids), len(order) - 1)
-        return np.where(ordered[slots] == ids, order[slots], UNKNOWN)
+        return self._hashed.get_indexer(ids)
 
     def refuse_unknown(
         self, ids: Array, positions: Array, name: str, advice: str = "", suffix: str = ""

@@ -168,6 +168,11 @@ class Store:
         )
 
     @computed_once
+    def facts(self) -> dict[str, float]:
+        """Numbers that the layers above have computed from this graph, which never changes."""
+        return {}
+
+    @computed_once
     def fingerprint(self) -> str:
         """A digest of the content, whichever input type it came from."""
         return fingerprint_of(self)

@@ -6,8 +6,13 @@ from numbers import Number
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 Array: TypeAlias = np.ndarray
+FloatArray: TypeAlias = NDArray[np.floating[Any]]
+IntArray: TypeAlias = NDArray[np.integer[Any]]
+BoolArray: TypeAlias = NDArray[np.bool_]
 Place: TypeAlias = Callable[[int], str]
 """Names position i for an error message, such as ``X[3], node 'N4'``."""
 
@@ -59,8 +64,6 @@ def _comparable_dates(column: Array) -> Array:
         return column
     if (coarse := in_microseconds(column)) is not column:
         return coarse
-    import pandas as pd  # slow to import
-
     return object_array(pd.DatetimeIndex(column))
 
 
@@ -74,8 +77,6 @@ def lookup_keys(values: Array) -> list[Any]:
     """The values as dict keys, among which equal dates of any type or unit are one key."""
     keys = as_column(values).tolist() if values.dtype.kind == "M" else values.tolist()
     if values.dtype.kind in "OM" and not {date, np.datetime64}.isdisjoint(map(type, keys)):
-        import pandas as pd
-
         return [pd.Timestamp(key) if type(key) in (date, np.datetime64) else key for key in keys]
     return keys
 
@@ -192,16 +193,14 @@ def factorize(column: Array | list[Any], what: str, place: Place) -> tuple[Array
 def _factorize_typed(column: Array) -> tuple[Array, Array]:
     size = len(column)
     low, high = (
-        (int(column.min()), int(column.max()))
-        if column.dtype.kind == "i" and size
-        else (0, 2 * size)
+        (int(column.min()), int(column.max())) if column.dtype.kind == "i" and size else (0, 0)
     )
-    if high - low < 2 * size:  # close integers index a table, which saves the sort
-        low = 0 if 0 <= low <= size else low
-        slots, n_slots = column - low if low else column, high - low + 1
-    else:
-        distinct, slots = np.unique(column, return_inverse=True)
-        n_slots = len(distinct)
+    if column.dtype.kind != "i" or size < 1000 or high - low >= 2 * size:
+        codes, distinct = pd.factorize(column, use_na_sentinel=False)
+        return codes.astype(np.int32), distinct
+    # Close integers index a table, which is over twice as fast as pandas' hashing.
+    low = 0 if 0 <= low <= size else low
+    slots, n_slots = column - low if low else column, high - low + 1
     first = np.full(n_slots, size, np.min_scalar_type(size))
     for start in range(0, size, 2**18):  # in pieces that stay in the cache
         piece = slots[start : start + 2**18]

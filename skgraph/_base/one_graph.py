@@ -1,12 +1,10 @@
-"""What node and pair estimators share: the `graph` parameter that bare ids refer to."""
+"""What estimators of nodes, pairs and node sets share: the `graph` that bare ids refer to."""
 
 from collections.abc import Callable
 from copy import copy
-from functools import partial
 from typing import Any, Self, TypeVar
 
 from scipy import sparse
-from sklearn.base import TransformerMixin
 
 from skgraph._base.estimator import GraphEstimator
 from skgraph.graph import Graph, as_graph
@@ -16,7 +14,9 @@ from skgraph.graph.views import is_graph
 View = TypeVar("View", bound=Any)
 
 
-class GraphBound(GraphEstimator):
+class OneGraphEstimator(GraphEstimator):
+    """A subclass implements `_fit_to`, and the base of its kind of sample does the rest."""
+
     graph: Any
     graph_: Graph
     fitted_on_parameter_: bool  # False if `X` brought a graph of its own
@@ -25,7 +25,7 @@ class GraphBound(GraphEstimator):
         # We never change the graph, and copying a networkx one costs more than most features.
         bare = copy(self)
         bare.graph = None
-        twin = super(GraphBound, bare)._plain_clone()
+        twin = super(OneGraphEstimator, bare)._plain_clone()
         twin.graph = self.graph
         return twin
 
@@ -48,12 +48,16 @@ class GraphBound(GraphEstimator):
                 self.__dict__.pop("graph_source_") is self._graph_parameter()
             )
 
+    def _wrapped(self) -> Any:
+        """The estimator whose `graph` is the default for this one's, if there is one."""
+        return None
+
     def _graph_parameter(self) -> Any:
-        return self.graph
+        return getattr(self._wrapped(), "graph", None) if self.graph is None else self.graph
 
     def _as_graph(self, graph: Any) -> Graph:
         """Convert a graph, with all the data that this estimator reads."""
-        return as_graph(graph)
+        return getattr(self._wrapped(), "_as_graph", as_graph)(graph)
 
     def _fit_to(self, graph: Graph) -> None:
         """Set the fitted attributes."""
@@ -93,35 +97,7 @@ class GraphBound(GraphEstimator):
         return self.graph_ if is_fitted_one else self._as_graph(parameter)
 
 
-class BoundTransformer(TransformerMixin, GraphBound):
-    feature_names_: Array  # set by `_fit_to`
-
-    def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """One name a column."""
-        self._require_fit("graph_")
-        return self.feature_names_.copy()
-
-
-class ViewTransformer(BoundTransformer):
-    """For pairs and sets of nodes. `X` is resolved once, so it may be a generator."""
-
-    def _view(self, X: Any, own_graph: Callable[[], Graph | None], fitting: bool = False) -> Any:
-        """`X` with its graph. `own_graph` gives the graph that bare ids refer to."""
-        raise NotImplementedError
-
-    def _features(self, view: Any) -> Array:
-        raise NotImplementedError
-
-    def fit(self, X: Any = None, y: Any = None) -> Self:
-        """Fit to the graph of the samples `X`, which may also be just a graph."""
-        self._fit_view(X, partial(self._view, fitting=True), y)
-        return self
-
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """`fit`, and one row for each sample."""
-        return self._features(self._fit_view(X, self._view, y))
-
-    def transform(self, X: Any) -> Array:
-        """One row for each sample."""
-        self._require_fit("graph_")
-        return self._features(self._view(X, self._current_graph))
+def feature_names_out(self: Any, input_features: Any = None) -> Array:
+    """One name for each column. `input_features` is ignored."""
+    self._require_fit("graph_")
+    return self.feature_names_.copy()

@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 
 import skgraph as sg
 from skgraph._base import limits
-from skgraph._base.shelf import Shelf
+from skgraph._base.cache import LRUCache
 from skgraph.datasets import SmilesToGraphs, make_graph_classification
 from skgraph.model_selection import sample_pairs
 from tests.kit.contract import assert_same, dense
@@ -29,8 +29,8 @@ BRIEF = {"n_components": 4, "n_walks": 1, "walk_length": 5, "random_state": 0}
 
 
 @pytest.fixture(autouse=True)
-def with_room(shelf):
-    shelf.capacity = 1e9
+def with_cache(no_cache):
+    sg.set_cache_size(1e9)
 
 
 def spy(monkeypatch, name):
@@ -72,7 +72,7 @@ def test_more_candidates_cost_no_more(estimator, X, work, monkeypatch):
     [
         (sg.NodeFeatureTransformer(KARATE), NODES, "nodes.measures.PathCentralities", 1),
         (sg.RolX(KARATE), NODES, "nodes.refex.Egonets", 1),
-        (sg.Node2Vec(KARATE, **BRIEF), NODES, "embedding.training.SkipGram", 1),
+        (sg.Node2Vec(KARATE, **BRIEF), NODES, "embedding.node2vec.SkipGram", 1),
         (sg.NodePairFeaturizer(sg.HOPE(KARATE)), PAIRS[IS_EDGE == 0], "embedding.hope.factors", 1),
         (
             sg.VirtualNodeEmbedding(KARATE, **BRIEF),
@@ -138,13 +138,13 @@ def test_frozen_kernels_keep_their_own_training_graphs():
     assert_same([part.transform(GRAPHS) for part in parts], expected)
 
 
-def test_a_subclass_clones_and_shares_nothing(shelf):
+def test_a_subclass_clones_and_shares_nothing():
     class Unhashable(sg.WLKernel):
         __hash__ = None
 
     original = Unhashable(n_iter=1)
     assert clone(original).fit(GRAPHS).n_iter == 1
-    assert shelf.size == 0
+    assert sg.cache_info().n_bytes == 0
 
 
 def test_unseeded_clones_differ():
@@ -159,16 +159,16 @@ def test_a_bad_row_keeps_its_position_among_known_ones():
         clone(original).transform([*SMILES, "C("])
 
 
-def test_only_clones_keep_anything_and_only_while_the_original_lives(shelf):
+def test_only_clones_keep_anything_and_only_while_the_original_lives():
     sg.PooledEmbedding(sg.HOPE(KARATE)).fit(SETS)
-    assert shelf.size == 0
+    assert sg.cache_info().n_bytes == 0
     original = sg.HOPE(KARATE)
     twin = clone(original).fit()
-    assert shelf.size > twin.embedding_.nbytes
+    assert sg.cache_info().n_bytes > twin.embedding_.nbytes
     del original
     gc.collect()
     twin.fit()
-    assert shelf.size == 0
+    assert sg.cache_info().n_bytes == 0
 
 
 def test_clones_sent_to_a_worker_share_there_and_stored_models_do_not(monkeypatch):
@@ -178,12 +178,12 @@ def test_clones_sent_to_a_worker_share_there_and_stored_models_do_not(monkeypatc
     assert b"_family" not in pickle.dumps(fitted)
 
 
-def test_the_shelf_drops_what_was_used_longest_ago():
-    shelf = Shelf(25e3)
+def test_the_least_recently_used_entry_is_evicted():
+    cache = LRUCache(25e3)
     for name in b"a", b"b", b"a", b"c":
-        shelf.put((0, name), name, 10_000)
-    shelf.put((0, b"d"), b"d", 30_000)
-    assert [shelf.get((0, name)) for name in (b"a", b"b", b"c", b"d")] == [b"a", None, b"c", None]
+        cache.put((0, name), name, 10_000)
+    cache.put((0, b"d"), b"d", 30_000)
+    assert [cache.get((0, name)) for name in (b"a", b"b", b"c", b"d")] == [b"a", None, b"c", None]
 
 
 def test_a_container_s_limit_counts(tmp_path, monkeypatch):
@@ -194,3 +194,28 @@ def test_a_container_s_limit_counts(tmp_path, monkeypatch):
     (tmp_path / "memory.max").write_text("150000000\n")
     with pytest.raises(MemoryError, match="more memory than is available"):
         limits.require_memory(1e8, "It", "")
+
+
+def test_the_cache_can_be_sized_cleared_and_turned_off(monkeypatch):
+    calls, original = spy(monkeypatch, "embedding.hope.factors"), sg.HOPE(KARATE)
+    for change in sg.clear_cache, lambda: sg.set_cache_size(2000):
+        clone(original).fit()
+        assert sg.cache_info().n_bytes > 2000
+        change()
+        assert sg.cache_info().n_bytes == 0
+    sg.set_cache_size(0)
+    sent = [pickle.dumps(clone(original)) for _ in range(2)]
+    sg.set_cache_size(None)  # as in a new worker process
+    calls.clear()
+    for stored in sent:
+        pickle.loads(stored).fit()
+    assert len(calls) == 2 and sg.cache_info().max_bytes > 1e6
+
+
+@pytest.mark.parametrize("estimator", [sg.WLKernel(), sg.AnonymousWalkEmbedding(random_state=0)])
+def test_predictions_do_not_pile_up(estimator):
+    fitted, sizes = search(estimator, GRAPHS, 2), []
+    for seed in range(1, 8):
+        fitted.predict(make_graph_classification(12, random_state=seed)[0])
+        sizes.append(sg.cache_info().n_bytes)
+    assert len(set(sizes[1:])) == 1

@@ -7,12 +7,15 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import TransformerMixin
 
-from skgraph._base.graph_bound import BoundTransformer
+from skgraph._base.node_embedding import other_graph_error
 from skgraph._base.node_input import known_nodes
+from skgraph._base.one_graph import OneGraphEstimator, feature_names_out
 from skgraph.graph import Graph
 from skgraph.graph.storage.lookup import UNKNOWN
 from skgraph.graph.storage.values import Array, object_array
+from skgraph.graph.types import NodeSamples, Targets
 from skgraph.graph.views import Nodes, is_graph
 
 T = TypeVar("T")
@@ -23,7 +26,7 @@ def _indexed_by_id(cls: type[T]) -> type[T]:
 
     def with_index(method: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(method)
-        def indexed(self: Any, X: Any, *arguments: Any, **options: Any) -> Any:
+        def indexed(self: Any, X: NodeSamples, *arguments: Any, **options: Any) -> Any:
             X = Nodes(self._as_graph(X)) if method.__name__ == "transform" and is_graph(X) else X
             rows = method(self, X, *arguments, **options)
             if hasattr(rows, "iloc") and (X is None or isinstance(X, Nodes) or is_graph(X)):
@@ -38,8 +41,13 @@ def _indexed_by_id(cls: type[T]) -> type[T]:
 
 
 @_indexed_by_id
-class NodeTransformer(BoundTransformer, metaclass=ABCMeta):
-    """Unless a subclass refuses, a graph that `fit` did not see gets a table of its own."""
+class NodeTransformer(TransformerMixin, OneGraphEstimator, metaclass=ABCMeta):
+    """A subclass implements `_table`. A graph that `fit` did not see gets a table of its own."""
+
+    _is_embedding = False  # whose axes mean nothing in another graph, which is then refused
+    _learns_from_graph: Any = False  # whether a table depends on the graph that was fitted
+    _sees_only_components: Any = False  # whether a node's row is the same in any disjoint union
+    get_feature_names_out = feature_names_out
 
     handle_unknown: str
     memory: Any
@@ -49,23 +57,13 @@ class NodeTransformer(BoundTransformer, metaclass=ABCMeta):
     def _table(self, graph: Graph) -> tuple[Array, list[str]]:
         """One row for each node of the graph, and the names of the columns."""
 
-    @property
-    def _learns_from_graph(self) -> bool:
-        """Whether a table depends on the graph that was fitted."""
-        return False
-
-    @property
-    def _sees_only_components(self) -> bool:
-        """Whether a node's row is the same within any disjoint union of graphs."""
-        return False
-
     def _learn(self, graph: Graph) -> None:
         """Set the fitted state that `_table` needs, if any."""
 
     def _check_parameters(self) -> None:
         pass
 
-    def fit(self, X: Any = None, y: Any = None) -> Self:
+    def fit(self, X: NodeSamples | None = None, y: Targets = None) -> Self:
         """Compute the features of all nodes of the graph. `y` is ignored.
 
         `X` is ids of nodes of `graph`, a whole graph, or a `Nodes` view.
@@ -73,11 +71,11 @@ class NodeTransformer(BoundTransformer, metaclass=ABCMeta):
         self._fit(X)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
+    def fit_transform(self, X: NodeSamples | None, y: Targets = None) -> Array:
         """`fit`, and one row for each node of `X`."""
         return self._rows(self._fit(X), self.features_)
 
-    def transform(self, X: Any) -> Array:
+    def transform(self, X: NodeSamples) -> Array:
         """One row for each node of `X`, in its order."""
         self._require_fit("features_")
         self._check_parameters()
@@ -87,6 +85,8 @@ class NodeTransformer(BoundTransformer, metaclass=ABCMeta):
         return self._rows(nodes, self._table_of_other(nodes.graph))
 
     def _table_of_other(self, graph: Graph) -> Array:
+        if self._is_embedding:
+            raise other_graph_error(self, graph)
         if not graph.n_nodes:
             return self.features_[:0]
         table, names = self._table(graph)

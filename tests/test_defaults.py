@@ -109,3 +109,15 @@ def test_extreme_weights_give_the_values_of_any_other_scale(factor, kind, n_node
         sg.LaplacianEmbedding().fit_transform,
     ):
         np.testing.assert_allclose(compute(matrix * factor), compute(matrix), 1e-5, 1e-5)
+
+
+def test_a_sum_may_have_a_part_to_which_all_graphs_look_alike():
+    graphs = [sg.Graph(1 - np.eye(2), node_attributes=[i, i]) for i in range(4)]
+    total = sg.KernelSum([("shape", sg.WLKernel()), ("values", sg.BagOfNodes("attributes"))])
+    np.testing.assert_allclose(total.fit_transform(graphs), 1 + np.outer(range(4), range(4)))
+
+
+def test_hope_does_not_leave_a_large_component_at_zero():
+    parts = [nx.gnp_random_graph(200, p, seed=0) for p in (0.9, 0.5, 0.03)]
+    with pytest.raises(ValueError, match="would get a result"):
+        sg.HOPE().fit(nx.disjoint_union_all(parts))

@@ -7,10 +7,12 @@ import subprocess
 import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 from threading import Event
 
+import joblib
 import networkx as nx
 import numpy as np
 import pytest
@@ -171,3 +173,16 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
 def test_threads_follow_the_cores_that_joblib_may_use():
     code = "from skgraph._algorithms.core.runner import N_CORES; print(N_CORES)"
     assert python(code, LOKY_MAX_CPU_COUNT="1").strip() == "1"
+
+
+def test_joblib_stores_a_model_whose_parameters_are_arrays(tmp_path):
+    model = sg.NodeFeatureTransformer(nx.to_numpy_array(KARATE), features=np.array(["degree"]))
+    joblib.dump(model.fit(), tmp_path / "model")
+    assert_same(joblib.load(tmp_path / "model").transform([0]), [[16]])
+
+
+def test_a_copy_fits_on_the_graph_as_it_is_now():
+    graph = nx.path_graph(3)
+    model = sg.NodeFeatureTransformer(graph, features=["degree"]).fit()
+    graph.add_edge(0, 2)
+    assert (deepcopy(model).transform([0]), deepcopy(model).fit_transform([0])) == (1, 2)

@@ -62,6 +62,8 @@ class GraphEstimator(BaseEstimator):
             state.pop(name, None)
         if state.pop("_family", None) is not None and "_fit_parameters" not in state:
             state["_family"] = IN_WORKER
+        if "_fit_parameters" in state:  # not all picklers keep two references to one array as one
+            state["_fit_parameters"] = dict.fromkeys(self._changed_parameters(), "another value")
         return state
 
     def __sklearn_tags__(self) -> Tags:
@@ -71,8 +73,9 @@ class GraphEstimator(BaseEstimator):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(dict(self._added_parameters) | state)
-        if "_fit_parameters" not in state and any(name.endswith("_") for name in state):
+        if any(name.endswith("_") for name in state):
             self._record_parameters()
+            self._fit_parameters |= state.get("_fit_parameters", {})
 
     def _may_be_scoring(self) -> bool:
         """Whether this call may be a search's, whose result other candidates will need.
@@ -92,15 +95,18 @@ class GraphEstimator(BaseEstimator):
 
     def _require_fit(self, attribute: str | None = None, message: str | None = None) -> None:
         check_is_fitted(self, attribute, msg=message)
-        for name, value in self._fit_parameters.items():
-            if not _is_same(value, getattr(self, name)):
-                advice = " To score another graph, pass Nodes(G, ids) or Pairs(G, pairs) as X."
-                raise NotFittedError(
-                    f"The parameter {name} of this {type(self).__name__} was changed after fit, "
-                    f"and what was learned belongs to the old value. Call fit again."
-                    + advice
-                    * (name == "graph")
-                )
+        for name in self._changed_parameters():
+            advice = " To score another graph, pass Nodes(G, ids) or Pairs(G, pairs) as X."
+            raise NotFittedError(
+                f"The parameter {name} of this {type(self).__name__} was changed after fit, and "
+                "what was learned belongs to the old value. Call fit again."
+                + advice
+                * (name == "graph")
+            )
+
+    def _changed_parameters(self) -> list[str]:
+        recorded = self._fit_parameters.items()
+        return [name for name, value in recorded if not _is_same(value, getattr(self, name))]
 
 
 def clone_part(owner: GraphEstimator, part: Any) -> Any:

@@ -34,8 +34,9 @@ class BagKernel(TransformerMixin, GraphEstimator, metaclass=ABCMeta):
     """
 
     _takes_graphs = True
+    _has_partner = False  # in a sum, whose other parts may read what this kernel does not
 
-    initial_labels: str
+    initial_labels: str = "uniform"
     use_edge_labels: bool | str = False
     normalize: bool
     output: str
@@ -52,9 +53,9 @@ class BagKernel(TransformerMixin, GraphEstimator, metaclass=ABCMeta):
     def _counter(self) -> Callable[[Store], Bags]:
         """A picklable function from graphs to their bags."""
 
-    @abstractmethod
     def _costs(self, n_nodes: Array, n_arcs: Array) -> Array:
         """Roughly the nanoseconds that counting takes, for each graph."""
+        return 12 * n_nodes + n_arcs
 
     def fit(self, X: Graphs, y: Targets = None) -> Self:
         """Learn the features of the graphs `X`. `y` is ignored."""
@@ -142,7 +143,7 @@ class BagKernel(TransformerMixin, GraphEstimator, metaclass=ABCMeta):
 
         def learn() -> tuple[Any, dict[str, Any]]:
             counts = self._learn(store, learned)
-            if counts is not None:
+            if counts is not None and not self._has_partner:
                 refuse_lookalikes(type(self).__name__, given, store, counts)
             return counts if self.output == "features" else None, learned
 

@@ -31,14 +31,10 @@ class OneGraphEstimator(GraphEstimator):
 
     def __getstate__(self) -> dict[str, Any]:
         """Another library's graph may carry anything, so only what is read of it is stored."""
-        state, recorded = super().__getstate__(), getattr(self, "_fit_parameters", {})
-        is_unchanged = recorded.get("graph") is self.graph
+        state = super().__getstate__()
         if is_graph(self.graph) and not sparse.issparse(self.graph):
-            is_converted = is_unchanged and self.fitted_on_parameter_
-            state["graph"] = self.graph_ if is_converted else self._as_graph(self.graph)
-        if recorded:
-            graph = state["graph"] if is_unchanged else "another graph"
-            state["_fit_parameters"] = recorded | {"graph": graph}
+            graph = self._as_graph(self.graph)
+            state["graph"] = self.graph_ if graph == state.get("graph_") else graph
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -113,7 +113,10 @@ def read_edgelist(
     if isinstance(nodes, str | PathLike) or hasattr(nodes, "read"):
         if options["bipartite"]:
             raise ValueError("With bipartite=True, nodes is a pair: (source ids, target ids).")
-        listing = TextTable(*_read(nodes, encoding), dialect, getattr(table, "data", b""))
+        data, name = _read(nodes, encoding)
+        if data.endswith(b"PAR1"):
+            raise ValueError(f"{name} is Parquet. Pass the tables to Graph.from_edges, or use CSV.")
+        listing = TextTable(data, name, dialect, getattr(table, "data", b""))
         ids, labels, attributes = _node_table(listing, node_id, node_label, node_attributes)
         store = with_node_data(_store(table, options, ids, repeats), labels, attributes, ids)
         store = replace(store, attribute_names=tuple(node_attributes))

@@ -24,16 +24,18 @@ _DECLARATIONS: list[tuple[str, dict[str, bool]]] = [
     (r"^bip \w+$", {"directed": False, "bipartite": True, "konect": True}),
     (r"^(a?sym|bip) (multi)?(posweighted|weighted|signed)$", {"weighted": True}),
     (
-        r"^(weighted,? )?directed(,|$| graph| network| node| weighted)|graph is directed",
+        r"^(this is an? )?(weighted,? )?directed(,|$| graph| network| node| weighted)",
         {"directed": True},
     ),
-    (r"^(weighted,? )?undirected\b|graph is undirected", {"directed": False}),
+    (r"graph is directed|^directed ?[:=] ?(true|yes)", {"directed": True}),
+    (r"\bundirected\b|^directed ?[:=] ?(false|no)", {"directed": False}),
+    (r"^bipartite(,|$| graph| network)", {"bipartite": True}),
     (r"^((un)?directed,? weighted|weighted,? (un)?directed)", {"weighted": True}),
     (r"each unordered pair of nodes is saved once", {"listed_once": True}),
 ]
 # A pattern at the start of a line on top, what the file then is, and how to read it.
 _OTHER_FORMATS = [
-    (r"\*(vertices|network)\b", "a Pajek file", "as_graph(networkx.read_pajek(path))"),
+    (r"\*(vertices|network|arcs|edges)\b", "a Pajek file", "as_graph(networkx.read_pajek(path))"),
     (r"<(\?xml|graphml|gexf)", "GraphML or GEXF", "networkx.read_graphml or read_gexf"),
     (r"graph\s*(\[|$)", "a GML file", "as_graph(networkx.read_gml(path))"),
 ]
@@ -47,7 +49,9 @@ def parse_edges(table: TextTable, given: dict[str, Any]) -> dict[str, Any]:
     declared = _declarations(table, given)
     if table.name.casefold().removesuffix(".gz").endswith(".sif"):
         return declared | _parse_sif(table)
-    if dicts := re.search(rb"^[^#%\n{]+?([ ,;|\t])\{['\"}].*(?<=\})$", table.data[:9999], re.M):
+    if dicts := re.search(
+        rb"^(?![#%] )[^\n{]+?([ ,;|\t])\{['\"}].*(?<=\})$", table.data[:9999], re.M
+    ):
         table.separator = dicts[1].decode()
         _parse_edge_dicts(table)
         return declared
@@ -71,6 +75,9 @@ def parse_edges(table: TextTable, given: dict[str, Any]) -> dict[str, Any]:
         third = "weight" if declared.get("weighted") else "third"
         table.names = ["source", "target", third, "time"][: table.width]
         is_unexplained = False
+    # Neo4j names a space of ids for each end, and different spaces are different nodes.
+    if len(set(re.findall(r"_id\((.*?)\)", " ".join(table.names or []).casefold()))) > 1:
+        declared["bipartite"] = True
     table.parse()
     if is_unexplained:
         _refuse_adjacency_matrix(table)
@@ -162,7 +169,7 @@ def _parse_sif(table: TextTable) -> dict[str, Any]:
 
 def _parse_edge_dicts(table: TextTable) -> None:
     """networkx's lines have two ids and a dict. Each key becomes a column."""
-    evaluate = cache(ast.literal_eval)
+    evaluate = cache(lambda text: ast.literal_eval(re.sub(r"np\.\w+\((.*?)\)", r"\1", text)))
 
     def split(line: Line) -> tuple[str, str, dict[str, Any]]:
         ends, brace, rest = line.text.partition("{")
@@ -176,7 +183,7 @@ def _parse_edge_dicts(table: TextTable) -> None:
         source, target, data = split(line)
         return [[source, target, *(data.get(key, 1 if key == "weight" else "") for key in keys)]]
 
-    lines = (Line(n, text, []) for n, text in table.numbered_texts() if text[0] not in "#%")
+    lines = (Line(n, text, []) for n, text in table.numbered_texts() if text.endswith("}"))
     keys = list(dict.fromkeys(key for line in lines for key in split(line)[2]))
     table.names, table.width = ["source", "target", *keys], 2 + len(keys)
     table.parse(rows_of)

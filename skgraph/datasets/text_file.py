@@ -9,10 +9,10 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import islice, takewhile, zip_longest
+from itertools import islice, pairwise, takewhile, zip_longest
 from typing import NamedTuple, NoReturn
 
-from skgraph.graph.convert.edge_columns import NUMBER, plain
+from skgraph.graph.convert.edge_columns import NO_VALUES, NUMBER, plain
 from skgraph.graph.convert.edge_table import HEAD
 
 WHITESPACE = " "
@@ -112,6 +112,8 @@ class TextFile:
         """Whether it is an empty row or a comment."""
         if not line.cells or line.cells[0][:1] not in ("#", "%") or self.dialect.comments is False:
             return not line.cells
+        if self.dialect.comments is None and line.text.endswith("}") and "{" in line.text:
+            return bool(_COMMENT.match(line.text))  # networkx's rows have any number of words
         if self.dialect.comments or not self._has_width(line):
             return True
         is_tight = not _COMMENT.match(line.text)
@@ -128,7 +130,8 @@ class TextFile:
 
     def _fits(self, line: Line) -> bool:
         """Whether it has numbers where the rows have them."""
-        return all(is_value(c) for c, numeric in zip(line.cells, self._is_numeric) if c and numeric)
+        due = (cell for cell, is_numeric in zip(line.cells, self._is_numeric) if is_numeric)
+        return all(cell in NO_VALUES or is_value(cell) for cell in due)
 
     def _n_known_ids(self, line: Line) -> int:
         """How many of its first two cells stand again below it."""
@@ -162,11 +165,16 @@ class TextFile:
         starts += [i for i, line in enumerate(top) if not self._is_title(line, top[i + 1 :])]
         if not starts:
             return
-        for line in top[: starts[0]]:
-            # Among names, one line of as many words as a row has may still be a title.
-            is_lone_title = starts[0] == 1 and not any(self._is_numeric)
-            is_row = len(line.cells) == self.width and self._fits(line) and not is_lone_title
-            if is_row or all(map(is_value, line.cells[:2])) or self._n_known_ids(line):
+        for line, following in pairwise(top[: starts[0] + 1]):
+            words = line._replace(cells=line.cells if len(line.cells) > 1 else line.text.split())
+            # As many words as a row has are a title only if they stand apart, or above usual names.
+            is_apart = following.number > line.number + 1
+            is_over_names = is_named(following.cells) and (
+                words != line or self.separator == WHITESPACE
+            )
+            is_row = len(words.cells) == self.width and self._fits(words)
+            is_row &= any(self._is_numeric) or not (is_apart or is_over_names)
+            if is_row or all(map(is_value, words.cells[:2])) or self._n_known_ids(line):
                 problem = "does not fit the table below it. Mend it, or pass skip_rows="
                 self.refuse(line, f"{problem}{line.number}")
         line, *below = top[starts[0] :]
@@ -195,9 +203,9 @@ class TextFile:
         n_known = self._n_known_ids(line)
         is_alike = _shapes([ends]) <= _shapes(self.rows) and bool(below)
         # A header such as user1, user2 cannot be told from an edge among ids such as user7.
-        is_numbered = bool(re.fullmatch(r"(\D{3,})[01] \1[12]|V1 V2", " ".join(ends)))
+        is_numbered = bool(re.fullmatch(r"(\D{3,})[01A] \1[12B]|V1 V2", " ".join(ends)))
         if has_names and max(map(len, ends)) > 1:
-            if n_known < 2 and not (is_numbered and is_alike):
+            if n_known < 2 - is_numbered and not (is_numbered and is_alike):
                 return True
         elif is_above_numbers and not n_known:
             if all(map(self._fits, below[:1])):

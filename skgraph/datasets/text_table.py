@@ -32,7 +32,13 @@ from skgraph.graph.storage.threads import side_by_side
 from skgraph.graph.storage.values import Array, Place, first_true
 
 _INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\u200b\ufeff")
+# Patterns of the two ids of every row, which would make one node into two.
+_MISREAD_IDS = [
+    (r"\d+ \d+\.0|\d+\.0 \d+", "one column has decimals, and the other none. Save both alike"),
+    (r"[(\[{][^)\]}]*[)\]}],?|\S+: \S+", "they hold brackets or a colon of the file's own syntax"),
+]
 _BAD_CELLS = [
+    (r"^\de\+\d\d$", "{0} is an id in scientific notation, as R writes 100000. Write it in full"),
     (r"^#(N/A|REF!|VALUE!|NAME\?|DIV/0!)$", "{0} is a spreadsheet's error"),
     ("\n", "{0!r} runs over the end of the line, as after an open quote"),
     ("^$", "the {1} is missing"),
@@ -45,6 +51,7 @@ class TextTable(TextFile, EdgeTable):
     """`parse` reads the rows, once the header is known."""
 
     can_be_transposed = False
+    _edges = None
     ids_are_text = False  # even if they look like integers
     _line_numbers: list[int] | None = None
 
@@ -128,15 +135,11 @@ class TextTable(TextFile, EdgeTable):
 
     def ids(self, *columns: Any) -> Ids:
         ids = self._categories(columns, "node id", self.ids_are_text)
-        for whole, other in (columns, columns[::-1]) if ids.names is not None else ():
-            # pandas writes a column of integers as 7.0 if it once held a missing value.
-            pairs = list(zip(self.head(whole), self.head(other)))
-            if len(pairs) > 2 and all(
-                re.fullmatch(r"\d+ \d+\.0", " ".join(pair)) for pair in pairs
-            ):
+        rows = [" ".join(pair) for pair in zip(*map(self.head, columns))]
+        for pattern, problem in _MISREAD_IDS if ids.names is not None and len(rows) > 2 else ():
+            if all(re.fullmatch(pattern, row) for row in rows):
                 raise ValueError(
-                    f"{self.place(0)} has the ids {' and '.join(pairs[0])}: one column is written "
-                    "with decimals, so its nodes would not be the other's. Save both alike."
+                    f"{self.place(0)} has the ids {rows[0].replace(' ', ' and ')}: {problem}."
                 )
         return ids
 
@@ -178,7 +181,7 @@ class TextTable(TextFile, EdgeTable):
         def place(code: int) -> str:
             return self.place(first_true(codes == code))
 
-        for pattern, problem in _BAD_CELLS[: None if what else -1]:
+        for pattern, problem in _BAD_CELLS[what != "node id" : None if what else -1]:
             code = compute.index(compute.match_substring_regex(texts, pattern), True).as_py()
             if code >= 0:
                 raise ValueError(

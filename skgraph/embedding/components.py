@@ -11,6 +11,7 @@ from skgraph.graph.storage.offsets import offsets_of
 from skgraph.graph.storage.values import Array
 
 _SMALL = 1 / 8  # of the largest component
+_LARGE_NODES = 100
 _FEW_SERVED = 0.2  # of the nodes that have an edge
 
 
@@ -31,12 +32,17 @@ def require_most_components_served(graph: Graph, vectors: Array) -> None:
     if has_vector.any() and not has_vector.all():
         labels = component_labels(store_of(graph))
         is_served = np.bincount(labels, has_vector) > 0
-        _require_enough(np.bincount(labels), is_served, "Raise n_components, or pass a component")
+        sizes, advice = np.bincount(labels), "Raise n_components, or use LaplacianEmbedding"
+        _require_enough(sizes, is_served, advice)
+        is_large = sizes >= max(_SMALL * sizes.max(), _LARGE_NODES)
+        _require_enough(sizes[is_large], is_served[is_large], advice, 1)
 
 
-def _require_enough(sizes: Array, is_served: Array, advice: str) -> None:
+def _require_enough(
+    sizes: Array, is_served: Array, advice: str, share: float = _FEW_SERVED
+) -> None:
     n_served, n_linked = sizes[is_served].sum(), sizes[sizes > 1].sum()
-    if n_served < _FEW_SERVED * n_linked:
+    if n_served < share * n_linked:
         raise ValueError(
             f"The graph has {np.count_nonzero(sizes > 1):,} components, and only {n_served:,} of "
             f"their {n_linked:,} nodes would get a result. {advice}. Node2Vec and ReFeX "

@@ -70,6 +70,7 @@ class SetTransformer(TransformerMixin, OneGraphEstimator):
 
 
 def _listed(X: Any) -> list[Any]:
+    X = X.to_pylist() if hasattr(X, "to_pylist") and not hasattr(X, "columns") else X
     sets = list(np.asarray(X) if hasattr(X, "columns") else X)
     for row, nodes in enumerate(sets):
         if isinstance(nodes, np.ndarray) and nodes.shape == (1,):  # a table of one column

@@ -32,18 +32,30 @@ def _by_both_degrees(store: Store) -> Array:
     return (degrees[store.sources()] * degrees[store.targets()]) ** -0.5
 
 
+def _by_mean_of_ends(store: Store) -> Array:
+    shares = 1 / np.diff(store.indptr).clip(1)
+    return (shares[store.sources()] + shares[store.targets()]) / 2
+
+
 def normalization_of(store: Store) -> Normalization | None:
-    """The rule that gives this graph's weights, if they follow one."""
+    """The rule that gives this graph's weights, up to a factor and to rounding, if there is one."""
     weights = store.arcs.get("weight")
-    if weights is None or not len(weights) or not 0 <= weights.min() < weights.max() <= 1 + 1e-6:
+    # A few nodes may follow a rule by chance, and nothing can be learned from so few.
+    if weights is None or np.count_nonzero(np.diff(store.indptr)) < 10:
         return None
-    rules = (_by_rows, _by_columns) if store.directed[0] else (_by_both_degrees,)
-    return next((rule for rule in rules if np.allclose(rule(store), weights, 1e-5, 0)), None)
+    if not 0 <= weights.min() < weights.max() < np.inf:
+        return None
+    for rule in (
+        (_by_rows, _by_columns) if store.directed[0] else (_by_both_degrees, _by_mean_of_ends)
+    ):
+        expected = rule(store)
+        factor = weights.sum() / expected.sum()
+        if np.allclose(factor * expected, weights, rtol=0.02, atol=0):
+            return lambda thinned: factor * rule(thinned)
+    return None
 
 
 def normalized(store: Store, rule: Normalization | None) -> Store:
-    return (
-        store
-        if rule is None
-        else store.with_columns(store.nodes, store.arcs | {"weight": rule(store)})
-    )
+    if rule is None:
+        return store
+    return store.with_columns(store.nodes, store.arcs | {"weight": rule(store)})

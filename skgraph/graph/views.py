@@ -8,6 +8,7 @@ from scipy import sparse
 
 from skgraph.graph.collection import one_axis
 from skgraph.graph.convert.dispatch import as_graph, reader_of
+from skgraph.graph.convert.edge_columns import named_ends
 from skgraph.graph.convert.edge_table import EdgeTable
 from skgraph.graph.graph import Graph, counted
 from skgraph.graph.storage.holder import index_of, store_of
@@ -116,7 +117,7 @@ class Pairs:
         )
         if table.width != 2:
             raise ValueError(f"X has {table.width} columns, but a pair is two node ids.")
-        ids = [as_column(table.values_at(side)) for side in (0, 1)]
+        ids = [as_column(table.values_at(column)) for column in named_ends(table)]
         columns = [index.find(ids[side], "X", side) for side in (0, 1)]
         for side in (0, 1):
             index.refuse_unknown(ids[side], columns[side], "X", suffix=f", {side}")

@@ -46,7 +46,7 @@ class ColorKernel(BagKernel):
         return partial(count_colors, n_iter=self.n_iter)
 
     def _costs(self, n_nodes: Array, n_arcs: Array) -> Array:
-        return (self.n_iter + 1) * (12 * n_nodes + n_arcs)
+        return (self.n_iter + 1) * super()._costs(n_nodes, n_arcs)
 
 
 def node_colors(store: Store, n_iter: int) -> Array:

@@ -17,6 +17,7 @@ from skgraph._base.parameters import check_option, check_real
 from skgraph._base.wrapped import end_step
 from skgraph.graph.storage.values import Array, object_array
 from skgraph.graph.types import Targets
+from skgraph.kernels.colors import ColorKernel
 from skgraph.kernels.numeric import NumericKernel
 
 
@@ -123,6 +124,10 @@ class KernelSum(TransformerMixin, GraphEstimator):
                 )
         if not parts:
             raise ValueError("Every kernel is dropped or has weight 0.")
+        kernels = [end_step(kernel, -1) for _, kernel, *_ in parts]
+        if not all(isinstance(kernel, ColorKernel) for kernel in kernels):
+            for kernel in filter(lambda kernel: isinstance(kernel, BagKernel), kernels):
+                kernel._has_partner = len(kernels) > 1
         return parts
 
     def _weights(self, names: list[str]) -> list[Any]:

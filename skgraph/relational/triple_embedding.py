@@ -192,6 +192,8 @@ class TripleEmbedding(TransformerMixin, GraphEstimator):
         is_seen, n_relations = np.all(codes != UNKNOWN, axis=1), len(self.relations_)
         if len(codes) >= 10 and not is_seen.any():
             self._codes(X)  # says what is unknown, as when the columns are in another order
+        if len(others) and np.all(others[:, [0, 2]] == UNKNOWN):
+            self._codes(known, name="known")
         true = np.vstack([self.triples_, codes[is_seen], others[np.all(others != UNKNOWN, axis=1)]])
         answers = Answers.of(true, len(self.entities_), n_relations)
         starts, relations, ends = both_directions(codes[is_seen], n_relations)

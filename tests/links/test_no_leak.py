@@ -144,6 +144,8 @@ UNDIRECTED_IN_DISGUISE = {
     "rows normalised": lambda matrix: matrix / matrix.sum(axis=1, keepdims=True),
     "columns normalised": lambda matrix: matrix / matrix.sum(axis=0),
     "both normalised": lambda matrix: matrix / np.sqrt(np.outer(*[matrix.sum(axis=0)] * 2)),
+    "rows in per cent": lambda m: (100 * m / m.sum(axis=1, keepdims=True)).round(2),
+    "mean of both": lambda m: (m / m.sum(axis=0) + m / m.sum(axis=1, keepdims=True)) / 2,
     "one weight changed": one_weight_changed,
     "to_directed": lambda matrix: nx.Graph(matrix).to_directed(),
     "a few arcs lost": lambda m: m * (np.random.default_rng(0).random(m.shape) > 0.05),

@@ -14,16 +14,15 @@ from skgraph.graph.convert.edge_table import EdgeTable
 
 # The names by which columns are recognised, as `plain` writes them.
 ENDS = [
-    ("source", "target"),
-    ("from", "to"),
-    ("src", "dst"),
+    *(
+        (source + suffix, target + suffix)
+        for source, target in (("source", "target"), ("from", "to"), ("src", "dst"))
+        for suffix in ("", "id", "nid", "node", "nodeid", "name")
+    ),
     ("sender", "receiver"),
     ("sender", "recipient"),
     ("origin", "destination"),
     ("head", "tail"),
-    ("fromnodeid", "tonodeid"),
-    ("srcnid", "dstnid"),
-    ("sourceid", "targetid"),
     ("startid", "endid"),
     *((word + a, word + b) for word in ("node", "id", "gene", "protein") for a, b in ("12", "ab")),
     ("u", "v"),
@@ -36,8 +35,9 @@ EDGE_DATA = {
     "time": ("time", "timestamp", "date"),
 }
 _PACKAGE = Path(__file__).parents[2]
-_ROW_NUMBERS = ("", "unnamed0")
+_ROW_NUMBERS = ("", "unnamed0", "indexlevel0")
 _NO_WEIGHTS = ("id", "edgeid", "index", "key")
+NO_VALUES = {"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None"}
 NUMBER = re.compile(r"[-+]?(\d[\d.,\xa0\u202f]*|[.,]\d+)([eE][-+]?\d+)?")
 _NEO4J_TYPE = re.compile(r".*(:(?:start|end)_id).*|(.+):(?:int|long|float|double|string|date\w*)")
 
@@ -124,7 +124,17 @@ def _given_column(table: EdgeTable, key: Any, role: str) -> Any:
     values = key if hasattr(key, "__len__") else list(key)
     if len(values) != table.n_rows:
         raise ValueError(f"{role} has {len(values)} values, but there are {table.n_rows} edges.")
+    if table.lists_in_other_order(values):
+        raise ValueError(
+            f"The index of {role} has the rows of {table.name} in another order. Pass a column's "
+            "name, or .to_numpy() for values in the order of the rows."
+        )
     return values
+
+
+def named_ends(table: EdgeTable) -> list[int]:
+    """The positions of the source and the target among two columns, which names may swap."""
+    return [1, 0] if tuple(map(plain, (table.names or [])[::-1])) in ENDS else [0, 1]
 
 
 def _is_empty(table: EdgeTable, column: int) -> bool:
@@ -133,8 +143,9 @@ def _is_empty(table: EdgeTable, column: int) -> bool:
 
 
 def _has_numbers(table: EdgeTable, column: int) -> bool:
-    cells = [cell for cell in table.head(column) if cell] or table.distinct(column)
-    return 2 * sum(bool(NUMBER.fullmatch(cell)) for cell in cells) >= max(len(cells), 1)
+    cells = [cell for cell in table.head(column) if cell not in NO_VALUES] or table.distinct(column)
+    n_numbers = sum(bool(NUMBER.fullmatch(cell.strip("$€£% "))) for cell in cells)
+    return 2 * n_numbers >= max(len(cells), 1)
 
 
 def _is_constant(table: EdgeTable, column: int) -> bool:
@@ -158,13 +169,13 @@ def _require_clear_ends(table: EdgeTable, left: list[int], n_ends: int, unweight
     """Ends without names are the first columns that are left, if the others say nothing."""
     is_wide = table.names is None and table.n_rows == 2 and len(left) > 2
     could_be_transposed = is_wide and table.can_be_transposed
-    is_clear = len(left) >= n_ends and not could_be_transposed
+    is_clear = len(left) >= n_ends
     for column in left[n_ends:]:
         says_nothing = _is_direction(table, column) or (
             _is_constant(table, column) and (table.n_rows > 1 or table.head(column) == ["1"])
         )
         is_clear = (is_clear and says_nothing) or (unweighted and table.names is None)
-    if not is_clear:
+    if not is_clear or could_be_transposed:
         first_row = [
             cell for column in range(min(table.width, 8)) for cell in table.head(column)[:1]
         ]

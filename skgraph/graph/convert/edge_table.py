@@ -55,6 +55,9 @@ class EdgeTable:
             edges, self.width = np.asarray(edges), edges.shape[1]
         else:
             edges = list(edges)
+            if edges and isinstance(edges[0], Mapping):  # records
+                self.names = list(edges[0])
+                edges = [tuple(map(record.get, self.names)) for record in edges]
             self.width = _common_width(edges, name, row)
         self.n_rows, self._edges = len(edges), edges
 
@@ -65,6 +68,13 @@ class EdgeTable:
         if isinstance(self._edges, list):
             return list(map(itemgetter(position), self._edges))
         return column_at(self._edges, position)
+
+    def lists_in_other_order(self, values: Any) -> bool:
+        """Whether a pandas Series has this dataframe's own rows, but reordered."""
+        if not (hasattr(values, "iloc") and hasattr(self._edges, "iloc")):
+            return False
+        index = self._edges.index
+        return not index.equals(values.index) and bool(index.isin(values.index).all())
 
     def head(self, position: int) -> list[str]:
         """The first values of a column as text, "" where they are missing."""

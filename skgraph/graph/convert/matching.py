@@ -8,6 +8,7 @@ from collections.abc import ItemsView, Mapping, Set
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from scipy import sparse
 
 from skgraph.graph.storage.lookup import UNKNOWN, NodeIndex
@@ -32,6 +33,7 @@ def in_node_order(values: Any, store: Store, name: str, order: Any) -> Any:
         return values.iloc[_rows_by_id(as_column(values.index), store, name, order)]
     if isinstance(values, Set):
         raise TypeError(f"{name} is a set, which has no order. Pass a dict by node id.")
+    values = values.to_pylist() if isinstance(values, pa.Array | pa.ChunkedArray) else values
     values = values if hasattr(values, "shape") else list(values)
     if (size := values.shape[0] if hasattr(values, "shape") else len(values)) != store.n_nodes:
         advice = " List all nodes, isolated ones included, in nodes=." * (order is None)
@@ -57,14 +59,15 @@ def _index_holds_ids(index: Any, store: Store, name: str, order: Any) -> bool:
     """A pandas index may name the nodes, or merely number the rows of a table."""
     if order is None:
         return True
-    if hasattr(order, "iloc") and order.index.identical(index):  # two columns of one table
+    is_column = hasattr(order, "iloc") and getattr(order, "name", "") is not None
+    if is_column and order.index.identical(index):  # two columns of one table
         return False
     is_default = type(index).__name__ == "RangeIndex" and (index.start, index.step) == (0, 1)
     if not is_default or index.name is not None:
         return True
     ids = store.node_ids()
     could_be_ids = ids.dtype == np.int64 and bool(np.all((ids >= 0) & (ids < len(index))))
-    if could_be_ids and len(index) == len(ids) and not _is_numbered(store):
+    if could_be_ids and (is_column or len(index) == len(ids)) and not _is_numbered(store):
         raise ValueError(
             f"The index of {name} is 0, 1, 2, …, which could be node ids or just row numbers, and "
             "the nodes are in another order. For rows in the order of the nodes, pass "

@@ -26,7 +26,7 @@ def resolve_repeats(
     if "time" in data and (rule != "merge" or "weight" in data):
         raise ValueError(
             f"repeats={rule!r} would carry later events into the weight of an earlier edge. "
-            'Leave out time=, or keep every event with repeats="auto".'
+            'Pass time=False, or keep every event with repeats="auto".'
         )
     low, high = sources, targets
     if not directed:

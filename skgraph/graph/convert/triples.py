@@ -54,13 +54,15 @@ def triple_columns(X: Any, name: str = "X") -> list[Array]:
 
 
 def _named_parts(names: list[Any]) -> list[int]:
-    """The columns of the parts. Of three columns, the relation's name alone places the others."""
+    """The columns of the parts. Of three columns, the relation or both ends place the rest."""
     names = [str(name).strip().lower() for name in names]
     head, relation, tail = (
         next((names.index(name) for name in usual if name in names), -1) for usual in _USUAL_NAMES
     )
     if min(head, relation, tail) < 0 <= relation and len(names) == 3:
         head, tail = (position for position in range(3) if position != relation)
+    elif relation < 0 <= min(head, tail) and len(names) == 3:
+        relation = 3 - head - tail
     return [head, relation, tail] if min(head, relation, tail) >= 0 else []
 
 

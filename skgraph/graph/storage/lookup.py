@@ -13,6 +13,7 @@ from skgraph.graph.storage.store import Store
 from skgraph.graph.storage.values import (
     Array,
     as_column,
+    column_names,
     factorize,
     first_true,
     is_missing,
@@ -129,7 +130,7 @@ class NodeIndex:
     def refuse_other_kind(self, ids: Array, positions: Array, name: str) -> None:
         """Ids that are unknown because of their type, such as "7" for 7, are no new nodes."""
         rows = np.flatnonzero(positions == UNKNOWN)
-        strangers = ids[rows].tolist() if ids.dtype == object else ids[rows[:2]].tolist()
+        strangers = ids[rows].tolist() if ids.dtype == object else ids[rows[:100]].tolist()
         foreign = [
             (row, node)
             for row, node in zip(rows, strangers)
@@ -137,7 +138,7 @@ class NodeIndex:
         ]
         none_fits = len(rows) == len(ids) > 1 and len(foreign) == len(strangers)
         for row, node in foreign:
-            if (none_fits and self._kinds) or str(node) in self._spellings:
+            if (none_fits and self._kinds) or str(node).removesuffix(".0") in self._spellings:
                 raise ValueError(
                     f"{name}[{row}] is {show(node)}. The ids given are {kind_of(node)}, but those "
                     f"of the graph are {' and '.join(sorted(self._kinds))}, so they cannot match. "
@@ -161,7 +162,7 @@ class NodeIndex:
 
 def as_id_column(nodes: Any, name: str) -> Array:
     """Ids given as a sequence, or as one column of a table."""
-    if isinstance(nodes, str | bytes) or not hasattr(nodes, "__iter__"):
+    if isinstance(nodes, str | bytes) or not (hasattr(nodes, "__iter__") or column_names(nodes)):
         raise TypeError(
             f"{name} must be a sequence of node ids. For one node, pass [{show(nodes)}]."
         )

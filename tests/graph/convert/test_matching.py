@@ -115,7 +115,7 @@ def test_ids_that_floats_have_rounded_are_refused(big, dtype):
 def test_ids_of_another_type_are_not_unknown_nodes():
     numbered = degrees(nx.path_graph(3), handle_unknown="zero")
     named = degrees(nx.path_graph("012"), handle_unknown="zero")
-    for model, ids in (numbered, ["0", "1"]), (numbered, [0, "1"]), (named, [1]), (named, [7, 8]):
+    for model, ids in (numbered, ["0", "1"]), (numbered, [0, "1"]), (named, [1.0]), (named, [7, 8]):
         with pytest.raises(ValueError, match=r"(?=.*text \(str\))(?=.*numbers \(int)"):
             model.transform(ids)
     assert named.transform(["new", "1"]).tolist() == [[0], [2]]
@@ -250,9 +250,10 @@ def test_less_common_matrices(convert):
 
 
 @pytest.mark.parametrize("n_edges", [3, 50])
-def test_an_edge_index_is_told_to_transpose(n_edges):
+@pytest.mark.parametrize("weight", [None, False])
+def test_an_edge_index_is_told_to_transpose(n_edges, weight):
     with pytest.raises(ValueError, match="transpose"):
-        Graph.from_edges(np.arange(2 * n_edges).reshape(2, -1))
+        Graph.from_edges(np.arange(2 * n_edges).reshape(2, -1), weight=weight)
 
 
 def test_one_against_one_is_told_where_it_goes():
@@ -304,3 +305,29 @@ def test_node_order_id_type_container_and_batch_size_change_no_row(seed):
     X = [(ids[u], ids[v]) for u, v in sample_pairs(reference, random_state=0)[0].tolist()]
     expected = sg.LinkPairFeaturizer(renamed).fit_transform(X)
     assert_same(in_batches(sg.LinkPairFeaturizer(graph).fit(X), X), expected)
+
+
+def test_two_unrelated_series_are_not_one_table():
+    with pytest.raises(ValueError, match="node ids or just row numbers"):
+        Graph.from_edges(EDGES, nodes=pd.Series([2, 0, 1]), node_labels=pd.Series(list("abc")))
+
+
+def test_edge_values_in_another_order_than_their_table_are_refused():
+    table = pd.DataFrame({"from": [0, 2], "to": [2, 1], "km": [5, 7]})
+    with pytest.raises(ValueError, match="another order"):
+        Graph.from_edges(table[::-1], weight=table.km)
+
+
+def test_the_columns_of_pairs_and_triples_go_by_name():
+    graph = Graph.from_edges(EDGES, directed=True)
+    assert Pairs(graph, pd.DataFrame({"target": [2], "source": [0]}))[0] == (0, 2)
+    facts = pd.DataFrame({"source": ["a"], "target": ["b"], "kind": ["likes"]})
+    assert sg.TripleEmbedding(n_components=2).fit(facts).relations_.tolist() == ["likes"]
+
+
+def test_records_and_arrow_columns():
+    assert Graph.from_edges([{"to": v, "from": u} for u, v in EDGES]) == Graph.from_edges(EDGES)
+    table = pa.table({"id": [2, 0, 1], "x": [0.5, 1.5, 2.5]})
+    graph = Graph.from_edges(EDGES, nodes=table["id"], node_labels=table["x"])
+    assert by_id(graph, graph.node_labels) == {2: 0.5, 0: 1.5, 1: 2.5}
+    assert degrees(graph).transform(table.select(["id"])).tolist() == [[2], [1], [1]]

@@ -149,7 +149,7 @@ def settings(estimator: Any) -> Key:
 
 
 def cached(estimator: Any, key: Key, compute: Callable[[], T], keep: bool = True) -> T:
-    """`compute()`, unless `memory=` or the estimator's family has the result for this key."""
+    """Return the result that `memory=` or the estimator's family has stored, or compute it."""
     if (memory := getattr(estimator, "memory", None)) is not None:
         memory = check_memory(os.fspath(memory) if isinstance(memory, os.PathLike) else memory)
         digest = digest_of((skgraph.__version__, source_digest(), *key))
@@ -180,7 +180,7 @@ def cached_rows(
     compute: Callable[[Array], Any],
     join: Callable[[list[Any]], Any] = np.vstack,
 ) -> Any:
-    """As `cached`, but sample by sample and in memory alone, so that folds share rows too.
+    """Cache a result sample by sample, in memory alone, so that folds share rows too.
 
     `identify` gives a hash of each sample, and `compute` the rows at some positions.
     """

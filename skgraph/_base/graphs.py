@@ -35,7 +35,7 @@ class GraphTransformer(TransformerMixin, GraphEstimator, metaclass=ABCMeta):
     _takes_graphs = True
 
     def _checked(self, store: Store) -> Store:
-        """What is read of the graphs, once it has been checked."""
+        """Check the graphs, and return the part of them that this estimator reads."""
         return store
 
     @abstractmethod

@@ -116,7 +116,7 @@ class BagKernel(TransformerMixin, GraphEstimator, metaclass=ABCMeta):
         return self.n_features or len(self.vocabulary_)
 
     def _start(self, X: Any, n_train: int | None) -> tuple[Store, Array | None]:
-        """The graphs, and room for the Gram matrix: a list too long is refused unconverted."""
+        """Convert the graphs and allocate the Gram matrix. Too long a list is refused first."""
         self._check_parameters()
         fitting = n_train is None
         if self.output == "features":

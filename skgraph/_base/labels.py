@@ -62,7 +62,7 @@ def label_kinds(store: Store) -> dict[str, list[str]]:
 
 
 def require_same_kinds(found: dict[str, list[str]], trained: dict[str, list[str]]) -> None:
-    """The label "1" is not the label 1, so nothing would match and every row would be zero."""
+    """Refuse labels of another type than in training: "1" is not 1, so nothing would match."""
     for owner in found.keys() & trained.keys():
         if found[owner] and trained[owner] and set(found[owner]).isdisjoint(trained[owner]):
             raise ValueError(

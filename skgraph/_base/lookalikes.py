@@ -10,7 +10,7 @@ _FEWEST = 3  # Two graphs may well be compared just to see that they are alike.
 
 
 def refuse_lookalikes(kernel: str, given: Store, read: Store, counts: sparse.csr_array) -> None:
-    """`read` is what the kernel kept of the graphs, and `counts` has their features."""
+    """Refuse graphs that all get the same `counts` because they differ only in unread data."""
     sizes = np.diff(given.offsets), np.diff(given.arc_offsets), np.diff(counts.indptr)
     if given.n_graphs < _FEWEST or any(np.ptp(size) for size in sizes):
         return
@@ -42,7 +42,7 @@ def refuse_lookalikes(kernel: str, given: Store, read: Store, counts: sparse.csr
 
 
 def _varies(store: Store, column: Array | None) -> bool:
-    """For graphs of one size: whether enough of them hold other values."""
+    """Tell whether enough of these graphs, which have one size, differ in a column's values."""
     if column is None:
         return False
     return len(np.unique(column.reshape(store.n_graphs, -1), axis=0)) >= _FEWEST

@@ -21,7 +21,7 @@ def other_graph_error(estimator: Any, graph: Graph) -> ValueError:
 
 
 def at_unit_scale(vectors: Array) -> Array:
-    """The same directions and proportions, with a root mean square of 1 in the rows in use.
+    """Scale all vectors by one factor, so that the rows in use have a root mean square of 1.
 
     Eigenvectors shrink as the graph grows, until a penalised linear model ignores them.
     """

@@ -27,7 +27,7 @@ def known_nodes(X: Any, own_graph: Callable[[], Graph | None], handle_unknown: s
 
 
 def as_nodes(X: Any, own_graph: Callable[[], Graph | None]) -> Nodes:
-    """`own_graph` gives the graph that bare ids refer to. It is only converted if X has those."""
+    """Convert X to `Nodes`. `own_graph` is called only if X holds bare ids, which need it."""
     if isinstance(X, Nodes):
         return X
     if isinstance(X, GraphCollection):
@@ -61,7 +61,7 @@ def _table_shape(X: Any) -> tuple[int, int] | None:
 
 
 def _holds_ids(X: Any, shape: tuple[int, int], graph: Graph) -> bool:
-    """One column, or rows that are the tuple ids of a grid."""
+    """Tell whether a table is one column of ids, or has rows that are a grid's tuple ids."""
     is_whole_matrix = shape == (graph.n_nodes,) * 2
     return shape[1] == 1 or (not is_whole_matrix and shape[1] <= 3 and index_of(graph).has_tuples)
 

@@ -14,7 +14,7 @@ from skgraph.graph.views import Pairs, is_graph
 
 
 def as_pairs(X: Any, own_graph: Callable[[], Graph | None], *, fitting: bool = False) -> Pairs:
-    """`own_graph` gives the graph that bare ids refer to. A fit also takes just a graph."""
+    """Convert X to `Pairs`. `own_graph` gives the graph of bare ids. A fit may take a graph."""
     if isinstance(X, Pairs):
         return X
     shape: Any = getattr(X, "shape", ())

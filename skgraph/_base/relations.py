@@ -31,7 +31,7 @@ def relations_of(graph: Graph, per_relation: bool) -> Relations:
 
 
 def layers(graph: Graph, relations: Relations) -> Iterator[Graph]:
-    """A relation that the graph lacks is a layer with no edges."""
+    """Yield a graph for each relation. One that the graph lacks is a layer with no edges."""
     if relations is None:
         yield graph
         return

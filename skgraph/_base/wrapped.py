@@ -35,6 +35,6 @@ def fit_node_transformer(owner: Any, graph: Graph) -> list[str]:
 
 
 def node_rows(transformer: Any, graph: Graph, positions: Array) -> tuple[Array, Array]:
-    """The rows of the distinct nodes, and which of them each position has."""
+    """Transform each distinct node once. Also returns which row belongs to each position."""
     used, which = np.unique(positions, return_inverse=True)
     return dense_floats(transformer.transform(Nodes(graph)[used])), which

@@ -130,7 +130,7 @@ def read_edgelist(
 
 
 def _read(source: Any, encoding: str, skip_rows: int = 0) -> tuple[bytes, str]:
-    """The content, which is UTF-8 with plain line ends unless it is Parquet, and its name."""
+    """Read a file's bytes and name. Text comes back as UTF-8 with plain line ends."""
     is_open = hasattr(source, "read")
     name = str(getattr(source, "name", "The file")) if is_open else os.path.expanduser(source)
     try:

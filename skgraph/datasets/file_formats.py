@@ -130,7 +130,7 @@ def _refuse_line_of_sizes(table: TextTable) -> None:
 
 
 def _declarations(table: TextTable, given: dict[str, Any]) -> dict[str, Any]:
-    """What the comments on top say. Where `given` has a value, they are not asked."""
+    """Read the options that the top comments declare, except those that the user has `given`."""
     found: dict[str, tuple[bool, str]] = {}
     on_top = islice(table.numbered_texts(), HEAD * (table.dialect.comments is not False))
     for comment in (text for _, text in on_top if text[0] in "#%"):

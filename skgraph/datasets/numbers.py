@@ -34,7 +34,7 @@ def read_numbers(
 
 
 def _decimal_sign(texts: list[str], separator: str, place: Place) -> str:
-    """The first value that can be read only one way decides."""
+    """Find the decimal sign from the first value that can be read in only one way."""
     signed = [(position, text) for position, text in enumerate(texts) if "," in text or "." in text]
     for _, text in signed:
         if not _UNCLEAR.fullmatch(text):

@@ -107,7 +107,7 @@ def _chem() -> Any:
 
 
 def _heavy(molecule: Any) -> Any:
-    """Without the hydrogens that parsing keeps, such as isotopes. H₂ and a lone proton stay."""
+    """Remove the hydrogens that parsing keeps, such as isotopes. H₂ and a lone proton stay."""
     if molecule.GetNumAtoms() == molecule.GetNumHeavyAtoms():
         return molecule
     settings = _chem().RemoveHsParameters()

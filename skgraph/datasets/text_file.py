@@ -42,7 +42,7 @@ def is_value(cell: str) -> bool:
 
 
 def cells_of(text: str, separator: str) -> list[str]:
-    """Without the empty cells at the end."""
+    """Split a line into cells, and drop the empty ones at its end."""
     text = text.replace("\t", " ").strip() if separator == WHITESPACE else text
     cells = list(
         map(str.strip, next(csv.reader([text], delimiter=separator, skipinitialspace=True)))
@@ -53,7 +53,7 @@ def cells_of(text: str, separator: str) -> list[str]:
 
 
 def find_separator(top: list[str], body: list[str]) -> str:
-    """The one that splits the most lines of the body, and then all lines most evenly."""
+    """Choose the separator that splits the most lines of the body, and then the most evenly."""
 
     def width(text: str, sign: str) -> int:
         cells = next(csv.reader([text], delimiter=sign, skipinitialspace=True))
@@ -95,7 +95,7 @@ class TextFile:
         self._is_numeric = [any(c) and all(map(is_value, filter(None, c))) for c in columns]
 
     def numbered_texts(self) -> Iterator[tuple[int, str]]:
-        """From `first_line` on, without the empty lines."""
+        """Yield the number and text of each line that is not empty, from `first_line` on."""
         numbered = islice(enumerate(io.BytesIO(self.data), 1), self.first_line - 1, None)
         return ((number, text[:-1].decode()) for number, text in numbered if text.strip())
 
@@ -186,7 +186,7 @@ class TextFile:
         self.width = len(self.names) if self.names else self.width
 
     def _is_title(self, line: Line, below: list[Line]) -> bool:
-        """One cell is no row. Where spaces separate, nor is a sentence that is set apart."""
+        """A title is a single cell or, where spaces separate, a sentence that is set apart."""
         is_apart = bool(below) and below[0].number > line.number + 1
         is_prose = (is_apart or not self._fits(line)) and line.text[0] != '"'
         is_spaced = self.separator == WHITESPACE and len(line.cells) != self.width
@@ -216,5 +216,5 @@ class TextFile:
 
 
 def _shapes(rows: list[list[str]]) -> set[str]:
-    """What the ids look like, but for their digits."""
+    """Reduce ids to their patterns, so that those which differ only in digits are alike."""
     return {re.sub(r"\d+", "0", cell) * (len(cell) > 1) for row in rows for cell in row[:2]}

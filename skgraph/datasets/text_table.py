@@ -60,7 +60,7 @@ class TextTable(TextFile, EdgeTable):
         return f"{self.name}, line {next(islice(numbers, row, None), self.first_line)}"
 
     def parse(self, rows_of: Callable[[Line], list[list[str]]] | None = None) -> None:
-        """`rows_of` splits the lines of a format in which a line is not just a row."""
+        """Parse the body. `rows_of` splits the lines of a format in which a line is not one row."""
         body = memoryview(self.data)[self.start_of(self.first_line) :]
         is_spaced = self.separator == WHITESPACE and b'"' not in self.data
         if rows_of or not (
@@ -190,7 +190,7 @@ class TextTable(TextFile, EdgeTable):
         return codes, texts, place
 
     def _categories(self, columns: Sequence[int], what: str, as_text: bool = False) -> Ids:
-        """All as integers, if all are written as plain integers, and otherwise all as text."""
+        """Read the values as integers if all are plain integers, and otherwise all as text."""
         integers: list[Any] = side_by_side(
             _integers, [self._columns[at] for at in columns], self.n_rows
         )
@@ -207,7 +207,7 @@ class TextTable(TextFile, EdgeTable):
 
 
 def _integers(cells: Any) -> Array | None:
-    """None unless every cell prints back as it is written, which 007, -0 and 0x1F do not."""
+    """Convert cells to integers, unless one would print back differently, as 007 or 0x1F would."""
     try:
         cells[:HEAD].cast(pa.int64())  # Arrow would go through all cells before it gives up
         integers = cells.cast(pa.int64())
@@ -225,7 +225,7 @@ def _floats(cells: Any) -> Array:
 
 
 def _first_bytes(texts: Any) -> Array:
-    """Of texts that are not empty. Arrow's own comparison takes five times as long."""
+    """Return the first byte of each text. Arrow's own comparison takes five times as long."""
     _, offsets, content = texts.buffers()
     starts = np.frombuffer(offsets, np.int32, len(texts), 4 * texts.offset)
     return np.frombuffer(content, np.uint8).take(starts)

@@ -116,7 +116,7 @@ def _read_graphs(
 
 
 def _without_repeats(store: Store) -> Store:
-    """A line that repeats another, as in IMDB-BINARY, is the same edge."""
+    """Drop each line that repeats another: in IMDB-BINARY, they are the same edge."""
     if store.simple:
         return store
     attributes = store.arcs["attributes"].T if "attributes" in store.arcs else ()

@@ -24,7 +24,7 @@ def undirected_adjacency(graph: Graph) -> sparse.csr_array:
 
 
 def require_room_for_eigenvectors(graph: Graph, k: int) -> None:
-    """The solver works in five blocks of vectors."""
+    """Refuse a job whose five blocks of vectors, which the solver needs, exceed memory."""
     job = f"Finding {k:,} eigenvectors of {graph.n_nodes:,} nodes"
     require_memory(
         40 * graph.n_nodes * min(block_width(int(k)), graph.n_nodes), job, "Ask for fewer."

@@ -112,7 +112,7 @@ class Node2Vec(NodeTransformer):
 
 
 def settings_of(estimator: Any) -> Settings:
-    """Checked, and as plain numbers: one compiled signature, and one key in the cache."""
+    """Check the parameters. As plain numbers, they compile once and make one cache key."""
     given = Settings(*(getattr(estimator, name) for name in Settings._fields))
     check_walk_parameters(given.p, given.q, given.walk_length, given.n_walks)
     check_integer(given.walk_length, "walk_length", 2, 10**6)

@@ -91,7 +91,7 @@ def _lhn(s: Ingredients) -> LinearOperator:
 
 
 def _pagerank(s: Ingredients) -> LinearOperator:
-    """A walker at a dead end restarts. A node with no way out gets a row of zeros."""
+    """Build rooted PageRank. A walker restarts at a dead end, whose own row is zero."""
     strengths, ones = s.weights.sum(axis=1), np.ones(s.graph.n_nodes)
     visits = Series(
         walk_steps(s.weights, s.damping), 0 if s.graph.directed else s.damping

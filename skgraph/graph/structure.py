@@ -16,14 +16,14 @@ _MOST_ONE_WAY = 0.15
 
 
 def row_sums(store: Store, weights: Array | None) -> Array:
-    """Of the adjacency matrix, which holds a loop once."""
+    """Sum each row of the adjacency matrix, in which a loop stands once."""
     if weights is None:
         return np.diff(store.indptr)
     return np.bincount(store.sources(), weights, store.n_nodes)
 
 
 def degrees(store: Store, direction: str = "both", weights: Array | None = None) -> Array:
-    """As in networkx: a loop counts twice, each parallel edge once, and arcs at both ends.
+    """Count as networkx does: a loop twice, each parallel edge once, and an arc at both ends.
 
     In an undirected graph, "in" and "out" are the degree too.
     """
@@ -40,13 +40,13 @@ def degrees(store: Store, direction: str = "both", weights: Array | None = None)
 
 
 def edge_mask(store: Store) -> Array:
-    """One arc for each edge."""
+    """Mark one arc for each edge."""
     one_way = np.repeat(store.directed, np.diff(store.arc_offsets))
     return one_way | (store.sources() <= store.targets())
 
 
 def simplified(store: Store, *, by_label: bool = False) -> Store:
-    """Without loops and parallel arcs. `by_label` keeps parallel arcs whose labels differ."""
+    """Drop loops and parallel arcs. `by_label` keeps parallel arcs whose labels differ."""
     if store.simple:
         return store
     sources, targets = store.sources(), store.targets()
@@ -56,7 +56,7 @@ def simplified(store: Store, *, by_label: bool = False) -> Store:
 
 
 def reversed_arcs(store: Store) -> Store:
-    """Every arc turned round."""
+    """Reverse every arc."""
     if not store.directed.any():
         return store
     return store.with_structure(
@@ -65,7 +65,7 @@ def reversed_arcs(store: Store) -> Store:
 
 
 def both_ways(store: Store) -> Store:
-    """Each arc as an undirected, unlabelled edge. A mutual pair becomes two."""
+    """Turn each arc into an undirected, unlabelled edge. A mutual pair becomes two edges."""
     edges = store.with_columns({}, {}).keep_arcs(edge_mask(store))
     undirected = np.zeros(store.n_graphs, dtype=bool)
     return store.with_structure(
@@ -74,7 +74,7 @@ def both_ways(store: Store) -> Store:
 
 
 def undirected_simple(store: Store) -> Store:
-    """What counting methods see: one unlabelled edge for each pair of joined, distinct nodes."""
+    """Keep one unlabelled edge for each pair of joined, distinct nodes, for counting methods."""
     return simplified(
         both_ways(store) if store.directed.any() else store.with_columns(store.nodes, {})
     )

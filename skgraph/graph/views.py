@@ -152,7 +152,7 @@ class Pairs:
 
     @classmethod
     def _at(cls, graph: Graph, u: Array, v: Array) -> "Pairs":
-        """From positions that are known to be valid."""
+        """Make pairs from positions that are known to be valid, without checking them."""
         pairs = object.__new__(cls)
         pairs.graph, pairs.positions = graph, np.array([u, v], dtype=np.int32).T
         return pairs

@@ -111,7 +111,7 @@ class BagOfNodes(TransformerMixin, GraphEstimator):
         return self._pool(store, rows)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """Such as ``mean(degree_2)``."""
+        """Return one name for each column, such as ``mean(degree_2)``."""
         self._require_fit()
         names = self.node_feature_names_
         return object_array(
@@ -215,7 +215,7 @@ def _transform_graphs(transformer: Any, store: Store, at_once: bool, first: int)
 
 
 def _stack(parts: Iterable[Array]) -> Array:
-    """A graph with no nodes need not know how many columns there are."""
+    """Stack the rows, skipping graphs without nodes, whose tables may have any width."""
     parts = list(parts)
     return np.vstack([part for part in parts if len(part)] or parts[:1])
 

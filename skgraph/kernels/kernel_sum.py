@@ -78,7 +78,7 @@ class KernelSum(TransformerMixin, GraphEstimator):
         return object_array(f"kernelsum{column}" for column in range(self.n_train_))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """With `deep`, also each part by its name, and that part's parameters."""
+        """Get the parameters, and with `deep` also each part by name and its parameters."""
         parameters = super().get_params(deep=False)
         for name, kernel, *_ in self.kernels if deep and _is_well_formed(self.kernels) else ():
             parameters[name] = kernel
@@ -87,7 +87,7 @@ class KernelSum(TransformerMixin, GraphEstimator):
         return parameters
 
     def set_params(self, **parameters: Any) -> Self:
-        """Takes the keys of `get_params`."""
+        """Set parameters, by the keys that `get_params` returns."""
         self.kernels = parameters.pop("kernels", self.kernels)
         if _is_well_formed(self.kernels):
             tuned = {key.partition("__")[0] for key in parameters if "__" in key}

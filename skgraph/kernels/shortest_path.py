@@ -91,7 +91,7 @@ class ShortestPathKernel(BagKernel):
         return 100 * n_nodes + per_pair * n_nodes * (2 * n_nodes + n_arcs / 4)
 
     def _trial(self, store: Store, costs: Array) -> Trial | None:
-        """The first sources of the costliest graph."""
+        """Return a search from the first sources of the costliest graph, to be timed."""
         if costs.max(initial=0) < _COSTLY_GRAPH:
             return None
         graph = store.cut(int(costs.argmax()), int(costs.argmax()) + 1)
@@ -106,7 +106,7 @@ def _count(store: Store) -> Bags:
 
 
 def _refuse_too_many_labels(store: Store) -> None:
-    """Every pair of labels within a component is a feature, so this is known before any search."""
+    """Refuse before any search: each pair of labels within a component is at least one feature."""
     n_labels, sizes = len(store.node_categories.values), np.diff(store.offsets)
     if "label" not in store.nodes or np.square(np.minimum(sizes, n_labels)).sum() < MAX_FEATURES:
         return

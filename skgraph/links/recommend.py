@@ -169,7 +169,7 @@ def _score_function(scorer: Any, graph: Graph, n_jobs: int | None) -> Callable[[
 
 
 def _best(u: Array, v: Array, scores: Array, k: int, per_node: bool) -> tuple[Array, Array, Array]:
-    """With `per_node`, the input is sorted by u."""
+    """Keep the k best pairs, overall or for each u. With `per_node`, u must be sorted."""
     firsts = np.flatnonzero(np.diff(u, prepend=-1))[1:] if per_node else u[:0]
     chosen = []
     for first, part in zip([0, *firsts], np.split(scores, firsts)):

@@ -92,7 +92,7 @@ class PairScores:
 
 
 def _pagerank(s: PairScores) -> Array:
-    """The walk from u, which restarts at u, is at v; plus the same from v to u."""
+    """Add the chance that a walk which restarts at u is at v, and the same from v to u."""
     strength, rows = s.strengths[0], s.store.sources()
     if s.symmetric:
         # The walk matrix is similar to a symmetric one, so one solve gives both directions.

@@ -128,7 +128,7 @@ def as_split(
 
 
 def _outside_a_forest(space: PairSpace, links: Array, rng: np.random.Generator) -> Array:
-    """The links are in random order, which serves as their weight."""
+    """Find the links outside a spanning forest, which their random order makes random."""
     ends = [end.astype(np.int32) for end in space.pairs(links)]
     matrix = sparse.csr_array((np.arange(1.0, len(links) + 1), ends), shape=(len(space.sizes),) * 2)
     in_forest = minimum_spanning_tree(matrix).data.astype(np.int64) - 1

@@ -59,7 +59,7 @@ class PairSampler:
         return samples
 
     def _directed(self, graph: Graph, u: Array, v: Array) -> tuple[Array, Array]:
-        """A one-way link in its own direction, and any other pair in a random one."""
+        """Point a one-way link in its own direction, and any other pair in a random one."""
         arcs = Csr.of_store(store_of(graph))
         forward, backward = find_arcs(arcs, u, v, Runner()), find_arcs(arcs, v, u, Runner())
         turn = np.where(forward == backward, self.rng.random(len(u)) < 0.5, backward)
@@ -68,7 +68,7 @@ class PairSampler:
     def _draw_near(
         self, space: PairSpace, paths: ShortPaths, taken: Array, wanted: int
     ) -> Array | None:
-        """From the ends of random paths. None if listing all near pairs would be as quick."""
+        """Draw the ends of random short paths. Returns None if listing them all is as quick."""
         sample, n_drawn = taken[:0], 0
         while len(sample) < wanted:
             size = min(max(4 * wanted, n_drawn // 2), BLOCK)

@@ -12,7 +12,7 @@ from skgraph.graph.structure import simplified
 
 
 def skeleton_of(store: Store) -> Skeleton:
-    """Of the simple graph."""
+    """Build the skeleton of the graph without its loops and parallel edges."""
     graph = Csr.of_store(simplified(store.with_columns({}, {})))
     if store.directed.any():
         return Skeleton.of(graph.matrix())

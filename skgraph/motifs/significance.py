@@ -92,7 +92,7 @@ def significance_of(
     seed: int,
     runner: Runner,
 ) -> MotifSignificance:
-    """`null` is the model, `n_switches` and `n_null`."""
+    """Compare the counts with null graphs. `null` is the model, `n_switches` and `n_null`."""
     table = real_and_null_counts(graph, sides, size, directed, *null, seed, runner)
     counts, nulls = table[0], table[1:]
     excess = counts - nulls

@@ -99,7 +99,7 @@ class Measures:
 
 
 def _clustering(m: Measures) -> Array:
-    """Closed over possible triangles; for directed graphs, Fagiolo 2007."""
+    """Divide closed by possible triangles. For directed graphs this follows Fagiolo 2007."""
     total = m.both_ways.degrees()
     if m.directed:
         closed = triangles_at_nodes(m.undirected, m.runner, Csr.of_store(m.simple))

@@ -14,7 +14,7 @@ from skgraph.graph.storage.values import (
 
 
 def codes_in(known: Array, values: Array, what: str, place: str, strict: bool = True) -> Array:
-    """`place` is a template for the position of a bad value."""
+    """Find each value's position in `known`. `place` is a template for where a bad one stands."""
     refuse_rounded_ids(values, place.format)
     codes, distinct = factorize(values, what, place.format)
     position = dict(zip(lookup_keys(known), range(len(known))))

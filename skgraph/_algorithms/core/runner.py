@@ -35,7 +35,7 @@ class Trial(NamedTuple):
     is_brief: bool = False  # whatever its cost
 
     def correction(self) -> float:
-        """Its time over its cost, or 1 if timing it would delay a refusal by seconds."""
+        """Return the trial's time over its cost, or 1 if timing it would take seconds."""
         if not self.cost or (self.cost > _LONGEST_TRIAL and not self.is_brief):
             return 1
         return 1e9 * min(timeit.repeat(self.run, number=1, repeat=2)) / self.cost  # one compiles
@@ -60,11 +60,11 @@ class Runner:
         return (function(*task) for task in tasks)
 
     def progress(self, items: Iterable[T], total: int | None, stage: str) -> Iterable[T]:
-        """The same items, perhaps with a progress bar."""
+        """Yield the same items, with a progress bar if the job is verbose."""
         return items
 
     def even_shares(self, costs: Array) -> list[Range]:
-        """A range for each worker, or just one if the job is brief. For a job that is repeated."""
+        """Split a repeated job into a range for each worker, or just one range if it is brief."""
         n_parts = self.n_workers if costs.sum() > BATCH_COST / 4 else 1
         return balanced_ranges(costs, costs.sum() / n_parts + 1)
 

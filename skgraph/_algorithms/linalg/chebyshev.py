@@ -34,10 +34,10 @@ def top_vectors(
     max_products: float,
     runner: Runner,
 ) -> Array | None:
-    """For a symmetric matrix with its spectrum in 0 … 1, beside the eigenvectors in `known`'s rows.
+    """Find the top k eigenvectors of a symmetric matrix with its spectrum in 0 … 1.
 
-    `floor` is likely to lie below the spectrum. Columns are in falling order of their values.
-    None says that `max_products` were not enough.
+    The rows of `known` are eigenvectors to leave out. `floor` is likely to lie below the spectrum.
+    Returns columns in falling order of their values, or None if `max_products` were not enough.
     """
     chebyshev, rng = _Filter(matrix, block_width(k), runner), np.random.default_rng(0)
     block, most, worst = rng.random(chebyshev.shape) - 0.5, 8, np.inf
@@ -96,7 +96,7 @@ def _without(known: Array, block: Array) -> Array:
 
 
 def _ritz_pairs(chebyshev: "_Filter", known: Array, block: Array) -> tuple[Array, Array, Array]:
-    """Falling values, their vectors, and the norms of their residuals."""
+    """Return the block's Ritz values in falling order, their vectors, and their residual norms."""
     for _ in range(3):
         block = _without(known, block)
         gram = block.T @ block

@@ -31,7 +31,7 @@ def is_dense_job(size: int, k: int) -> bool:
 
 
 def fixed_signs(vectors: Array) -> Array:
-    """±1 for each column, to make its entry of largest size positive: the first, among ties."""
+    """Return the sign for each column that makes its first entry of largest size positive."""
     sizes = np.abs(vectors)
     rows = np.argmax(sizes >= (1 - 1e-6) * sizes.max(axis=0), axis=0)
     return np.where(vectors[rows, np.arange(len(rows))] < 0, -1.0, 1.0)
@@ -40,7 +40,7 @@ def fixed_signs(vectors: Array) -> Array:
 def _arpack(
     product: Product, known: Array, k: int, tolerance: float, seed: int = 0
 ) -> tuple[Array, Array]:
-    """The largest pairs among the vectors orthogonal to the orthonormal rows of `known`."""
+    """Find the largest eigenpairs that are orthogonal to the orthonormal rows of `known`."""
 
     def deflated(vector: Array) -> Array:
         return vector - (known @ vector).dot(known) if len(known) else vector
@@ -59,7 +59,7 @@ def _arpack(
 
 
 def largest_pairs(matrix: Product, known: Array, k: int, runner: Runner) -> tuple[Array, Array]:
-    """Values in falling order, and vectors as columns. The wanted values must not be negative.
+    """Find the k largest eigenvalues, which must not be negative, and their vectors as columns.
 
     Lanczos sees one copy of a repeated eigenvalue, and symmetric graphs have many. So the search
     is repeated beside what was found, until that brings nothing larger.
@@ -92,9 +92,9 @@ def lowest_pairs(
     ceiling: float,
     runner: Runner,
 ) -> tuple[Array, Array]:
-    """Of diagonal − off_diagonal, which is symmetric with its spectrum in 0 … `ceiling`.
+    """Find the k lowest eigenpairs of the symmetric matrix diagonal − off_diagonal.
 
-    The rows of `known` are eigenvectors to leave out.
+    Its spectrum must lie in 0 … `ceiling`. The rows of `known` are eigenvectors to leave out.
     """
     size = len(diagonal)
     # At unit scale, since ARPACK's tolerances are partly absolute.
@@ -120,7 +120,7 @@ def lowest_pairs(
 
 
 def sharpened(product: Product, known: Array, k: int) -> Product | None:
-    """The same eigenvectors in the same order, if the top of a nonnegative spectrum is crowded."""
+    """Return an operator with the same eigenvectors and wider gaps, or None if none is needed."""
     rough = _arpack(product, known, k, 0.03)[0]
     is_crowded = rough.min() > 0.7 * rough.max() > 0
     return _chebyshev(product, 0.999 * rough.min(), 1.1 * rough.max()) if is_crowded else None

@@ -17,7 +17,7 @@ _MAX_LANCZOS_STEPS = 600
 
 
 def top_eigenpair(matrix: Matrix) -> tuple[float, Array] | None:
-    """None if it converges slowly, as on paths and grids.
+    """Find the top eigenpair by Lanczos, or None if that is slow, as on paths and grids.
 
     Started from 1, it finds the part of 1 in the top eigenspace, so tied components share as they
     do in the limit. ARPACK restarts at random and would not. No reorthogonalisation is needed

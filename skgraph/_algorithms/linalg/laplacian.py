@@ -16,7 +16,7 @@ KINDS = ("unnormalized", "symmetric", "random_walk")
 
 
 class Spectrum(NamedTuple):
-    """Of one component."""
+    """The lowest eigenpairs of one component."""
 
     nodes: Array
     values: Array
@@ -38,7 +38,7 @@ def _lowest_of_all(spectra: list[Spectrum], k: int, n_free: int) -> list[Spectru
 def eigenmap(
     matrix: sparse.csr_array, parts: list[Array], kind: str, k: int, runner: Runner
 ) -> tuple[Array, Array]:
-    """The k lowest pairs after the trivial one, on these components. Columns may stay zero."""
+    """Find the k lowest nontrivial eigenpairs on these components. Spare columns stay zero."""
     embedding = np.zeros((matrix.shape[0], k))
     if not parts:
         return np.empty(0), embedding
@@ -85,7 +85,7 @@ def _component_levels(masses: Array, k: int) -> Array:
 def cluster_spectra(
     matrix: sparse.csr_array, parts: list[Array], k: int, regularization: float, runner: Runner
 ) -> list[Spectrum]:
-    """k eigenvectors in all, at least one for each part, of I − S A S with S = (D + τ)^(−½)."""
+    """Find k low eigenvectors of I − S A S, with S = (D + τ)^(−½), one at least in each part."""
     spectra = []
     for nodes in parts:
         block = _block(matrix, nodes)

@@ -61,7 +61,7 @@ def _multiply(
 
 @compiled
 def dot(first: Array, second: Array) -> float:
-    """Not BLAS's, whose threads go on spinning and slow the next product."""
+    """Compute a dot product without BLAS, whose threads would go on spinning and slow us."""
     total = 0.0
     for position in range(len(first)):
         total += first[position] * second[position]

@@ -42,7 +42,7 @@ def eigenvector_centrality(matrix: Matrix) -> Array:
 
 
 def _leading_components(matrix: sparse.csr_array) -> tuple[float, Array, Array, Array]:
-    """λ, the strong components, and the right and left eigenvectors of those that attain λ."""
+    """Find the spectral radius, the strong components, and their right and left Perron vectors."""
     _, labels = connected_components(matrix, connection="strong")
     inner = _keep(matrix, labels[matrix.tocoo().row] == labels[matrix.indices])
     order, starts = np.argsort(labels, kind="stable"), offsets_of(np.bincount(labels))
@@ -100,7 +100,7 @@ def _perron_pair(block: sparse.csr_array) -> tuple[float, Array]:
 def _arnoldi(
     block: sparse.csr_array, n_vectors: int, n_restarts: int
 ) -> tuple[float, Array] | None:
-    """None if ARPACK does not find the pair."""
+    """Find the leading eigenpair with ARPACK. Returns None if that does not converge."""
     start = np.ones(block.shape[0])
     try:
         values, vectors = eigs(

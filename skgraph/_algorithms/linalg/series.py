@@ -39,7 +39,7 @@ class Series:
         self._relaxation = 2 / (1 + np.sqrt(1 - radius**2))
 
     def operator(self) -> LinearOperator:
-        """For many products, on either side."""
+        """Wrap the sum as a scipy operator, for many products on either side."""
         if is_narrow(self.step):
             self._factors = factorised(self._system)
         solve = partial(self.times, nonnegative=False)
@@ -48,7 +48,7 @@ class Series:
     def times(
         self, start: FloatArray, nonnegative: bool = True, transposed: bool = False
     ) -> FloatArray:
-        """For a nonnegative vector, each entry is accurate however small, and zeros stay exact."""
+        """Compute Σ Mᵏ start. If `start` is nonnegative, even tiny entries are accurate."""
         total = self._solve(np.ravel(start).astype(np.float64), nonnegative, transposed)
         if not np.isfinite(total).all():
             raise OverflowError("The number of walks is beyond floating point. Lower katz_beta.")
@@ -108,7 +108,7 @@ def walk_steps(adjacency: sparse.csr_array, damping: float) -> sparse.csr_array:
 
 
 def pagerank(matrix: Matrix, out_strength: FloatArray, damping: float) -> FloatArray:
-    """`matrix` has a row for each arc's target, so that a product moves mass along the arcs.
+    """Compute PageRank. `matrix` has a row for each target, so a product moves mass along arcs.
 
     A walker at a dead end jumps anywhere, which only rescales the sum Σ (damping P)ᵏ 1.
     """

@@ -53,7 +53,7 @@ def has_sparse_square(matrix: sparse.csr_array) -> bool:
 def katz_subspace(
     adjacency: sparse.csr_array, radius: float, beta: float, k: int, runner: Runner
 ) -> Array:
-    """A space that holds the leading one of Katz's matrix, for a symmetric A.
+    """Find a space that holds the leading singular vectors of a symmetric Katz matrix.
 
     Its singular values are |βλ / (1 − βλ)|, so they come from the two ends of A's spectrum, and
     the series need not be summed in each step. The negative end is often out of the running.

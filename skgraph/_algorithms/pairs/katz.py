@@ -44,7 +44,7 @@ def walk_batch_cost(n_nodes: int, n_arcs: int, symmetric: bool) -> float:
 def walk_sums_between(
     matrix: sparse.csr_array, u: Array, v: Array, symmetric: bool, runner: Runner
 ) -> Array:
-    """The entries (u, v), for u ≠ v."""
+    """Compute the entries (u, v) of the sum over walks, for u ≠ v."""
     n_nodes = matrix.shape[0]
     if n_nodes <= DENSE_NODES:
         inverse = np.linalg.inv(np.eye(n_nodes) - matrix.toarray())

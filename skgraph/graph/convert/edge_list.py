@@ -31,7 +31,7 @@ def read_edges(
     nodes: Any,
     repeats: str,
 ) -> Store:
-    """`given` has the user's source, target, weight, label and time."""
+    """Read a table of edges. `given` has the user's source, target, weight, label and time."""
     columns = edge_columns(table, given)
     directed = bool(declared_direction(table) if directed is None else directed)
     data: Columns = {}
@@ -112,7 +112,7 @@ def _number_sides(ends: Ids, nodes: Any, place: Place) -> tuple[Array, Array, Co
 
 
 def _number(ends: Ids, nodes: Any, name: str, place: Place) -> tuple[Array, Array]:
-    """The position of each id in one column, and all ids: `nodes`, or as they first appear."""
+    """Number the ids, in the order of `nodes` or else of their first appearance."""
     codes, ids = factorize(ends.columns[0], "node id", place)
     ids = ids if ends.names is None else ends.names[ids]
     if nodes is None:

@@ -56,7 +56,7 @@ def _is_numbered(store: Store) -> bool:
 
 
 def _index_holds_ids(index: Any, store: Store, name: str, order: Any) -> bool:
-    """A pandas index may name the nodes, or merely number the rows of a table."""
+    """Tell whether a pandas index names the nodes, or merely numbers the rows of a table."""
     if order is None:
         return True
     is_column = hasattr(order, "iloc") and getattr(order, "name", "") is not None

@@ -77,7 +77,7 @@ def read_networkx(graphs: list[Any], options: Options, place: Place) -> Store:
 
 
 def _require_one_value_an_edge(view: Store, name: str) -> None:
-    """An undirected view of a directed graph shows each end of an edge its own arc's data."""
+    """Refuse an undirected view of a directed graph if an edge's two ends see different data."""
     if (unmatched := unmatched_arcs(view)[0]).any():
         raise ValueError(
             f"{view.arc_place(lambda _: name)(first_true(unmatched))} has another weight or label "

@@ -29,7 +29,7 @@ _USUAL_NAMES = (
 
 
 def triple_columns(X: Any, name: str = "X") -> list[Array]:
-    """An undirected edge is a triple in each direction."""
+    """Return heads, relations and tails. An undirected edge is a triple in each direction."""
     if is_graph(X):
         store, remedy = store_of(as_graph(X)), "pass (head, relation, tail) rows"
         if not has_edge_labels(store, the_graph, remedy):

@@ -111,7 +111,7 @@ def assemble(
 def _with_reverses(
     sizes: Array, sources: Array, targets: Array, arcs: Columns, is_mirrored: Array
 ) -> tuple[Array, Array, Columns]:
-    """For sorted arcs, of which the mirrored ones lead upwards: their reverses open each row.
+    """Add the reverse of each mirrored arc. Those lead upwards, so their reverses open a row.
 
     Parallel edges then stand in one order at both ends.
     """
@@ -133,7 +133,7 @@ def _with_reverses(
 def assemble_distinct(
     n_nodes: int, directed: bool, sources: Array, targets: Array, data: Columns
 ) -> Store | None:
-    """One graph, by one sort of arcs that are packed with the numbers of their rows.
+    """Assemble one graph with a single sort, of arcs that are packed with their row numbers.
 
     Edges that carry no data may repeat, and become one. None if edges with data repeat.
     """
@@ -178,7 +178,7 @@ def assemble_distinct(
 
 
 def _halves(keys: Array, row_bits: int) -> list[Array]:
-    """The lower and the upper keys, to be sorted side by side. Equal arcs stay together."""
+    """Split keys into a lower and an upper half, to sort side by side. Equal arcs stay together."""
     if (middle := len(keys) // 2) > 1000:
         keys.partition(middle)
         if keys[:middle].max() >> row_bits < keys[middle] >> row_bits:

@@ -41,7 +41,7 @@ def fingerprint_of(store: "Store") -> str:
 
 
 def id_spelling(node: Any) -> str:
-    """The same in every process, whereas the order within a set's `repr` is not."""
+    """Spell an id in the same way in every process, which the `repr` of a set does not."""
     if isinstance(node, date):  # pandas has its own subclass
         return node.isoformat()
     if isinstance(node, frozenset):

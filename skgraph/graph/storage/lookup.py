@@ -39,7 +39,7 @@ class NodeIndex:
 
     @computed_once
     def _table(self) -> tuple[int, Array | None]:
-        """For integers that lie close: the lowest, and positions from one below it to one above."""
+        """Tabulate the positions of close integer ids, with an UNKNOWN at each end for the rest."""
         low, high = int(self._ids.min()), int(self._ids.max())
         if high - low > 16 * len(self._ids) or max(-low, high) > 2**62:
             return low, None
@@ -59,7 +59,7 @@ class NodeIndex:
 
     @computed_once
     def plain_hashes(self) -> Array | None:
-        """As `hashes`, if all ids are text, numbers or tuples of these."""
+        """Return `hashes` if all ids are text, numbers or tuples of these, and otherwise None."""
         if self._ids.dtype == np.int64:
             return self._ids.view(np.uint64)
         try:

@@ -9,7 +9,7 @@ _LARGE = 100_000  # values, below which starting threads costs more than it save
 
 
 def side_by_side(function: Callable[[Any], T], items: Sequence[Any], size: int) -> list[T]:
-    """`function` of each item, in order. `size` is the number of values that it works on."""
+    """Apply `function` to each item, on threads if the `size` of its work is large."""
     if size < _LARGE:
         return list(map(function, items))
     with ThreadPoolExecutor(2) as pool:

@@ -129,7 +129,7 @@ def pagerank(matrix: Matrix, out_strength: FloatArray, damping: float) -> FloatA
 
 
 def katz(matrix: Matrix, beta: float) -> FloatArray:
-    """Σ (beta A)ᵏ 1 at unit alpha. `beta` is below 1 / λ."""
+    """Σ (beta A)ᵏ 1 at unit length. `beta` is below 1 / λ."""
     ones = np.ones(matrix.size)
     if matrix.symmetric:
         sums = conjugate_gradients(matrix, ones, beta)

@@ -1,4 +1,4 @@
-"""The bare structure that the loops walk."""
+"""A graph in compressed sparse row (CSR) form, as the compiled loops take it."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from skgraph.graph.storage.values import Array
 
 
 class Csr(NamedTuple):
-    """Read-only and unsigned: one compiled signature, and no tests for negative indices."""
+    """The arrays are read-only and unsigned, so a loop compiles once and skips sign checks."""
 
     indptr: Array  # uint64
     indices: Array  # uint32
@@ -40,7 +40,7 @@ class Csr(NamedTuple):
         return Csr.of(transposed.indptr, transposed.indices)
 
     def renumbered(self, nodes: Array) -> "Csr":
-        """The graph among these nodes, in their order. Its rows are not sorted."""
+        """Return the subgraph on these nodes, numbered in their order. Its rows are not sorted."""
         matrix = self.matrix()[nodes][:, nodes]
         return Csr.of(matrix.indptr, matrix.indices)
 
@@ -58,7 +58,7 @@ def _unsigned(array: Array, dtype: type) -> Array:
 
 @inlined
 def first_not_below(indices: Array, start: int, stop: int, node: int) -> int:
-    """Where `node` is, or would be, in a sorted run. The search has no branch to mispredict."""
+    """Return where `node` is or would be in a sorted range, by a branch-free binary search."""
     low, size = signed(start), signed(stop) - signed(start)
     while size > 1:
         half = size >> 1
@@ -69,6 +69,6 @@ def first_not_below(indices: Array, start: int, stop: int, node: int) -> int:
 
 @inlined
 def find_arc(indptr: Array, indices: Array, source: int, target: int) -> int:
-    """The position of source → target, or −1."""
+    """Return the position of the arc source → target, or −1."""
     arc = first_not_below(indices, indptr[source], indptr[source + 1], target)
     return arc if arc < signed(indptr[source + 1]) and indices[arc] == target else -1

@@ -25,24 +25,24 @@ mix = helper(mix_array)
 
 
 def new_stream(seed: int = 0) -> Array:
-    """The state of a SplitMix64 generator. The padding gives it a cache line of its own."""
+    """Return the state of a SplitMix64 generator, padded so that threads share no cache line."""
     return mix_array(np.full(17, seed, np.uint64))[8:9]
 
 
 @inlined
-def draw(stream: Array) -> Any:
-    """64 random bits."""
+def draw(stream: Array) -> np.uint64:
+    """Advance the stream and return 64 random bits."""
     stream[0] += _GOLDEN
     return mix(stream[0])
 
 
 @inlined
-def below(bits: Any, n: int) -> int:
-    """An integer in 0 … n − 1 from the upper 32 bits, for n up to 2³²."""
+def below(bits: np.uint64, n: int) -> int:
+    """Map the upper 32 bits to an integer in 0 … n − 1, for n up to 2³²."""
     return signed((bits >> _32) * np.uint64(n) >> _32)
 
 
 @inlined
-def fraction(bits: Any) -> float:
-    """A number in [0, 1)."""
+def fraction(bits: np.uint64) -> float:
+    """Map random bits to a number in [0, 1)."""
     return signed(bits >> _11) * 2.0**-53

@@ -1,4 +1,4 @@
-"""How every loop is compiled."""
+"""The decorators that compile loops. With NUMBA_DISABLE_JIT=1 the loops run as plain Python."""
 
 from collections.abc import Callable
 from functools import cache
@@ -6,6 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numba import config, njit
 
 # No loop allocates, so none needs reference counts, which cost an atomic operation per view.
@@ -23,6 +24,8 @@ def source_digest() -> str:
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile on first call, keep the result on disk, and release the GIL."""
+    if config.DISABLE_JIT:  # Machine code wraps around and divides by zero without a warning.
+        return np.errstate(all="ignore")(function)
     # numba notices changes to the function's own file only, and not to helpers in other files or
     # to bounds checking. It names its cache files after the function, so both go into that name.
     name = function.__qualname__
@@ -36,10 +39,10 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:
-    """For functions that only compiled code calls: no Python entry point to build."""
+    """Compile a function that only compiled code calls, which needs no Python entry point."""
     return njit(no_cpython_wrapper=True, **_OPTIONS)(function)
 
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
-    """For helpers in the innermost loops, where passing arrays would cost more than the work."""
+    """Compile a helper into its caller, for when passing arrays would cost more than the work."""
     return njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)

@@ -7,7 +7,7 @@ from skgraph.graph.storage.values import Array
 
 
 def ratio(above: Array | float, below: Array) -> Array:
-    """0 where there is nothing to divide by."""
+    """Divide, with 0 as the result wherever the divisor is not positive."""
     return np.divide(above, below, out=np.zeros(len(below)), where=below > 0)
 
 
@@ -21,7 +21,7 @@ def scaled(matrix: sparse.csr_array, rows: Array, columns: Array) -> sparse.csr_
 
 
 def unit_of(weights: Array | None) -> float:
-    """What to divide extreme weights by, so that their products neither vanish nor overflow.
+    """Return a divisor for extreme weights, so that their products neither vanish nor overflow.
 
     It is a power of two, so the division is exact, and it is 1 for ordinary weights.
     """

@@ -1,6 +1,4 @@
-"""Weighted choice in constant time (Walker 1977), at 8 bytes an item."""
-
-from typing import Any
+"""The alias method for weighted choice in constant time (Walker 1977), at 8 bytes an item."""
 
 import numpy as np
 
@@ -13,7 +11,7 @@ NO_TABLE = frozen(np.empty((0, 2), np.uint32))  # stands for equal weights
 
 
 def alias_table(offsets: Array, weights: Array) -> Array:
-    """For each run of weights, whose sum is positive. A slot holds a threshold and an alias."""
+    """Build a table for each run of weights with a positive sum. A row is (threshold, alias)."""
     table = np.empty((len(weights), 2), np.uint32)
     offsets = frozen(offsets.astype(np.int64, copy=False))
     longest = np.diff(offsets).max(initial=0)
@@ -23,6 +21,7 @@ def alias_table(offsets: Array, weights: Array) -> Array:
 
 @compiled
 def _build(offsets: Array, weights: Array, shares: Array, stacks: Array, table: Array) -> None:
+    """Fill the table by topping up each slot of less than average weight from a heavier one."""
     for run in range(len(offsets) - 1):
         start, size = offsets[run], offsets[run + 1] - offsets[run]
         total = 0.0
@@ -50,8 +49,8 @@ def _build(offsets: Array, weights: Array, shares: Array, stacks: Array, table: 
 
 
 @inlined
-def pick(table: Array, start: int, size: int, bits: Any) -> int:
-    """A position in the run of `size` items from `start`, from 64 random bits."""
+def pick(table: Array, start: int, size: int, bits: np.uint64) -> int:
+    """Choose a position among the `size` items from `start`, using 64 random bits."""
     slot = start + below(bits, size)
     if not len(table):
         return slot

@@ -5,6 +5,7 @@ A walk starts at a uniformly chosen node, and stays where it meets a dead end.
 
 import math
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,9 +19,27 @@ from skgraph.graph.storage.values import Array
 LISTED_PER_SAMPLE = 8  # listing this many walks costs about as much as drawing one
 
 
+class _Graphs(NamedTuple):
+    offsets: Array
+    is_exact: Array
+    seeds: Array
+
+
+class _Path(NamedTuple):
+    """The walk in progress. Each array has an entry for each step."""
+
+    children: Array  # the table of `_first_children`
+    chances: Array
+    nodes: Array
+    symbols: Array
+    n_symbols: Array
+    patterns: Array  # the number of the pattern so far
+    n_tried: Array  # the arcs that the enumeration has followed from this step
+
+
 @cache
 def patterns(length: int) -> list[tuple[int, ...]]:
-    """In lexicographic order. There are as many as the Bell number of `length`."""
+    """List the anonymous walks in lexicographic order. The Bell numbers count them."""
     if length == 1:
         return [(0,)]
     return [(*head, last) for head in patterns(length - 1) for last in range(max(head) + 2)]
@@ -62,76 +81,64 @@ def fill_distributions(
     shares: Array,
 ) -> None:
     """Add each graph's distribution to its row of `shares`."""
-    path, chances = np.zeros((6, length), np.int64), np.empty(length)
-    arrays = frozen(offsets), is_exact, seeds, _first_children(length), path, chances, new_stream()
-    _distributions(walker, *arrays, n_samples, shares)
-
-
-# Rows of `path`, with a column for each step.
-_NODE, _SYMBOL, _N_SYMBOLS, _PATTERN, _N_TRIED = range(5)
+    path = _Path(_first_children(length), np.empty(length), *np.zeros((5, length), np.int64))
+    graphs = _Graphs(frozen(offsets), is_exact, seeds)
+    _distributions(walker, graphs, n_samples, path, new_stream(), shares)
 
 
 @inlined
-def _visit(path: Array, children: Array, step: int, node: int) -> None:
-    symbol = n_symbols = path[_N_SYMBOLS, step - 1]
+def _visit(path: _Path, step: int, node: int) -> None:
+    """Make `node` the walk's node at `step`, and update its symbol and pattern."""
+    symbol = n_symbols = path.n_symbols[step - 1]
     for earlier in range(step):
-        symbol = path[_SYMBOL, earlier] if path[_NODE, earlier] == node else symbol
-    path[_NODE, step], path[_SYMBOL, step] = node, symbol
-    path[_N_SYMBOLS, step] = n_symbols + (symbol == n_symbols)
-    path[_PATTERN, step] = children[step - 1, path[_PATTERN, step - 1]] + symbol
+        symbol = path.symbols[earlier] if path.nodes[earlier] == node else symbol
+    path.nodes[step], path.symbols[step] = node, symbol
+    path.n_symbols[step] = n_symbols + (symbol == n_symbols)
+    path.patterns[step] = path.children[step - 1, path.patterns[step - 1]] + symbol
 
 
 @helper
-def _list_from(walker: Walker, children: Array, path: Array, chances: Array, shares: Array) -> None:
-    step, last = 0, len(chances) - 1
-    path[_N_TRIED, 0] = 0
+def _enumerate_walks(walker: Walker, path: _Path, shares: Array) -> None:
+    """Add the probability of every walk from the path's first node, by depth-first search."""
+    step, last = 0, len(path.nodes) - 1
+    path.n_tried[0] = 0
     while step >= 0:
-        node = path[_NODE, step]
-        n_arcs, tried = degree(walker, node), path[_N_TRIED, step]
+        node = path.nodes[step]
+        n_arcs, tried = degree(walker, node), path.n_tried[step]
         if tried == max(n_arcs, 1):
             step -= 1
             continue
-        path[_N_TRIED, step], chance = tried + 1, chances[step]
+        path.n_tried[step], chance = tried + 1, path.chances[step]
         if n_arcs:
             arc = signed(walker.indptr[node]) + tried
-            node, chance = (
-                walker.indices[arc],
-                chance * weight(walker, arc) / walker.strengths[node],
-            )
-        _visit(path, children, step + 1, node)
+            chance = chance * weight(walker, arc) / walker.strengths[node]
+            node = walker.indices[arc]
+        _visit(path, step + 1, node)
         if step + 1 == last:
-            shares[path[_PATTERN, last]] += chance
+            shares[path.patterns[last]] += chance
         else:
             step += 1
-            path[_N_TRIED, step], chances[step] = 0, chance
+            path.n_tried[step], path.chances[step] = 0, chance
 
 
 @compiled
 def _distributions(
-    walker: Walker,
-    offsets: Array,
-    is_exact: Array,
-    seeds: Array,
-    children: Array,
-    path: Array,
-    chances: Array,
-    stream: Array,
-    n_samples: int,
-    shares: Array,
+    walker: Walker, graphs: _Graphs, n_samples: int, path: _Path, stream: Array, shares: Array
 ) -> None:
-    path[_N_SYMBOLS, 0] = 1
+    """Add up each graph's patterns, over all of its walks or over `n_samples` random ones."""
+    path.n_symbols[0], length = 1, len(path.nodes)
     for graph in range(len(shares)):
-        first, last = offsets[graph], offsets[graph + 1]
-        if is_exact[graph]:
+        first, last = graphs.offsets[graph], graphs.offsets[graph + 1]
+        if graphs.is_exact[graph]:
             for node in range(first, last):
-                path[_NODE, 0], chances[0] = node, 1 / (last - first)
-                _list_from(walker, children, path, chances, shares[graph])
+                path.nodes[0], path.chances[0] = node, 1 / (last - first)
+                _enumerate_walks(walker, path, shares[graph])
             continue
-        stream[0] = seeds[graph]
+        stream[0] = graphs.seeds[graph]
         for _ in range(n_samples):
-            path[_NODE, 0] = node = first + below(draw(stream), last - first)
-            for step in range(1, len(chances)):
+            path.nodes[0] = node = first + below(draw(stream), last - first)
+            for step in range(1, length):
                 if degree(walker, node):
                     node = signed(walker.indices[first_order_arc(walker, node, stream)])
-                _visit(path, children, step, node)
-            shares[graph, path[_PATTERN, len(chances) - 1]] += 1 / n_samples
+                _visit(path, step, node)
+            shares[graph, path.patterns[length - 1]] += 1 / n_samples

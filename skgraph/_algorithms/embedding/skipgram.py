@@ -1,6 +1,6 @@
 """Training node vectors on streamed walks, on several threads and repeatably.
 
-For each chunk of walks a fresh hash deals the nodes into as many blocks as there are threads. In
+For each chunk of walks a fresh hash splits the nodes into as many blocks as there are threads. In
 round s, thread i trains the inputs of block i against the outputs of block i + s. No two threads
 ever share a vector, so there are no races, and every pair of a window is trained exactly once.
 """
@@ -13,11 +13,8 @@ from skgraph._algorithms.core.ranges import even_ranges
 from skgraph._algorithms.core.runner import Runner
 from skgraph._algorithms.core.simd import SINGLE_LANES
 from skgraph._algorithms.embedding.alias import alias_table
-from skgraph._algorithms.embedding.skipgram_step import (
-    Scratch,
-    padded_vectors,
-)
-from skgraph._algorithms.embedding.skipgram_windows import train_blocks
+from skgraph._algorithms.embedding.skipgram_step import Scratch, padded_vectors
+from skgraph._algorithms.embedding.skipgram_windows import Blocks, Model, Places, train_blocks
 from skgraph._algorithms.embedding.walker import Walker
 from skgraph.graph.storage.values import Array
 
@@ -59,7 +56,7 @@ def connected_nodes(walker: Walker) -> Array:
 
 
 def negative_table(walker: Walker) -> Array:
-    """Draws the connected nodes in proportion to strength^¾."""
+    """Build the alias table that draws connected nodes in proportion to strength^¾."""
     strengths = walker.strengths
     if not walker.symmetric:
         weights = walker.weights if len(walker.weights) else None
@@ -110,22 +107,16 @@ class SkipGram:
         settings, n_blocks = self.settings, self.n_blocks
         key, seeds = self.rng.integers(2**63), self.rng.integers(2**63, size=(n_blocks, n_blocks))
         losses = np.zeros((n_blocks, n_blocks, 2))
+        tables = (vectors.reshape(-1, SINGLE_LANES) for vectors in (self.inputs, self.outputs))
+        (inputs, outputs), width = tables, self.inputs.shape[1] // SINGLE_LANES
+        model = Model(inputs, outputs, width, self.negatives, settings.window, settings.n_negative)
 
-        def train_pair(inner: int, outer: int) -> None:
-            losses[inner, outer] = train_blocks(
-                self.inputs.reshape(-1, SINGLE_LANES),
-                self.outputs.reshape(-1, SINGLE_LANES),
-                self.inputs.shape[1] // SINGLE_LANES,
-                self.negatives,
-                walks,
-                (np.uint64(key), n_blocks, inner, outer),
-                settings.window,
-                settings.n_negative,
-                rate,
-                Scratch.of(seeds[inner, outer], walks.shape[1]),
-                np.empty((3, walks.shape[1] + 1), np.int64),
-                np.empty(walks.shape[1] * settings.n_negative, np.int64),
-            )
+        def train_pair(i: int, j: int) -> None:
+            blocks, length = Blocks(np.uint64(key), n_blocks, i, j), walks.shape[1]
+            places = Places(*np.empty((3, length + 1), np.int64))
+            drawn = np.empty(length * settings.n_negative, np.int64)
+            scratch = Scratch.of(seeds[i, j], length)
+            losses[i, j] = train_blocks(model, walks, blocks, rate, scratch, places, drawn)
 
         for shift in range(n_blocks):
             self.runner.fill(train_pair, [(i, (i + shift) % n_blocks) for i in range(n_blocks)])

@@ -6,7 +6,7 @@ products whose sums stay in registers. A vector is `width` consecutive rows of a
 and is named by its first row.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from skgraph._algorithms.core.hashing import new_stream
 from skgraph._algorithms.core.jit import helper, inlined
 from skgraph._algorithms.core.simd import (
     SINGLE_LANES,
+    Lanes,
+    Row,
     aligned_zeros,
     clipped,
     filled,
@@ -28,7 +30,7 @@ TILE, CENTRES = SINGLE_LANES, 3
 
 
 class Scratch(NamedTuple):
-    """One thread's room for a step."""
+    """One thread's working arrays for a step."""
 
     stream: Array
     centres: Array  # nodes
@@ -65,7 +67,7 @@ def set_tile(
     first: int,
     rate: float,
 ) -> None:
-    """Eight outputs from number `first` on, of: the centres, then the negatives from `start`."""
+    """Choose a step's eight outputs, from position `first` in: the centres, then the negatives."""
     for slot in range(TILE):
         number = first + slot
         is_negative = CENTRES <= number < CENTRES + n_negative
@@ -81,13 +83,13 @@ def set_tile(
 
 
 @inlined
-def _constant(value: float) -> Any:
+def _constant(value: float) -> Lanes:
     return filled(np.float32(value))
 
 
 @inlined
-def _sigmoid(z: Any) -> Any:
-    """To 10⁻⁶, from e⁻ᶻ = (e^(−z/32))³² and five terms of the series."""
+def _sigmoid(z: Lanes) -> Lanes:
+    """Approximate σ(z) to 10⁻⁶, from e⁻ᶻ = (e^(−z/32))³² and five terms of the series."""
     one, x = _constant(1), clipped(z, _constant(-15), _constant(15)) * _constant(-1 / 32)
     power = multiply_add(multiply_add(x, _constant(1 / 24), _constant(1 / 6)), x, _constant(1 / 2))
     power = multiply_add(multiply_add(power, x, one), x, one)
@@ -97,7 +99,7 @@ def _sigmoid(z: Any) -> Any:
 
 
 @inlined
-def _dot_line(x: Any, y: Any, table: Array, row: int, part: int, total: Any) -> Any:
+def _dot_line(x: Lanes, y: Lanes, table: Array, row: int, part: int, total: Lanes) -> Lanes:
     total = multiply_add(x, load(table, (row, part)), total)
     return multiply_add(y, load(table, (row, part, 1)), total)
 
@@ -109,7 +111,7 @@ def find_errors(
     """errors[i, j] = rates[i, j] × (labels[j] − σ(input i · output j))."""
     tile, errors = scratch.tile, scratch.errors
     for member in range(np.uint64(n_members)):
-        # A cache line a turn. The eight sums are spelled out, to stay in registers.
+        # Each pass reads a cache line. The eight sums are separate variables, to stay in registers.
         a = b = c = d = e = f = g = h = _constant(0)
         row = scratch.members[member]
         for part in range(0, width, 2):
@@ -133,18 +135,22 @@ def find_errors(
 
 
 @inlined
-def _trade(error: float, before: Any, after: Any, output: Any, change: Any) -> Any:
+def _add_gradient(
+    error: float, before: Lanes, after: Lanes, output: Lanes, change: Lanes
+) -> tuple[Lanes, Lanes]:
+    """Add one pair's gradient to the input `after` and to the output's pending `change`."""
     lanes = filled(error)
     return multiply_add(lanes, output, after), multiply_add(lanes, before, change)
 
 
 @inlined
-def _add(table: Array, row: Any, change: Any) -> None:
+def _add(table: Array, row: Row, change: Lanes) -> None:
     store(table, row, load(table, row) + change)
 
 
 @helper
 def move_both(inputs: Array, outputs: Array, width: int, scratch: Scratch, n_members: int) -> None:
+    """Apply the gradient step that `find_errors` prepared, to the inputs and the outputs."""
     members, tile, errors = scratch.members, scratch.tile, scratch.errors
     for part in range(width):
         old = (
@@ -160,14 +166,14 @@ def move_both(inputs: Array, outputs: Array, width: int, scratch: Scratch, n_mem
         a = b = c = d = e = f = g = h = _constant(0)
         for member in range(np.uint64(n_members)):
             x = load(inputs, (members[member], part))
-            moved, a = _trade(errors[member, 0], x, x, old[0], a)
-            moved, b = _trade(errors[member, 1], x, moved, old[1], b)
-            moved, c = _trade(errors[member, 2], x, moved, old[2], c)
-            moved, d = _trade(errors[member, 3], x, moved, old[3], d)
-            moved, e = _trade(errors[member, 4], x, moved, old[4], e)
-            moved, f = _trade(errors[member, 5], x, moved, old[5], f)
-            moved, g = _trade(errors[member, 6], x, moved, old[6], g)
-            moved, h = _trade(errors[member, 7], x, moved, old[7], h)
+            moved, a = _add_gradient(errors[member, 0], x, x, old[0], a)
+            moved, b = _add_gradient(errors[member, 1], x, moved, old[1], b)
+            moved, c = _add_gradient(errors[member, 2], x, moved, old[2], c)
+            moved, d = _add_gradient(errors[member, 3], x, moved, old[3], d)
+            moved, e = _add_gradient(errors[member, 4], x, moved, old[4], e)
+            moved, f = _add_gradient(errors[member, 5], x, moved, old[5], f)
+            moved, g = _add_gradient(errors[member, 6], x, moved, old[6], g)
+            moved, h = _add_gradient(errors[member, 7], x, moved, old[7], h)
             store(inputs, (members[member], part), moved)
         _add(outputs, (tile[0], part), a)
         _add(outputs, (tile[1], part), b)
@@ -181,7 +187,7 @@ def move_both(inputs: Array, outputs: Array, width: int, scratch: Scratch, n_mem
 
 @helper
 def move_first_input(inputs: Array, outputs: Array, width: int, scratch: Scratch) -> None:
-    """The step of the vector at row 0, with the outputs frozen."""
+    """Apply the gradient step to the input at row 0 only. The outputs stay frozen."""
     for part in range(width):
         moved = load(inputs, part)
         for slot in range(TILE):

@@ -1,6 +1,6 @@
 """The skip-gram steps of some walks, for one block of inputs and one of outputs."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,13 +21,38 @@ from skgraph._algorithms.embedding.walker import END
 from skgraph.graph.storage.values import Array
 
 _LOSS_EVERY = 16  # walks
-_INPUT, _CENTRE, _N_BEFORE = range(3)  # the rows of `places`
 _NOWHERE = 2**62
 
 
+class Model(NamedTuple):
+    inputs: Array  # a table of lanes, with `width` rows for each node
+    outputs: Array
+    width: int
+    negative_table: Array
+    window: int
+    n_negative: int
+
+
+class Blocks(NamedTuple):
+    """A partition of the nodes by a hash, and the two of its blocks that a thread trains."""
+
+    key: np.uint64
+    n_blocks: int
+    of_inputs: int
+    of_outputs: int
+
+
+class Places(NamedTuple):
+    """Positions in the current walk."""
+
+    inputs: Array  # those in the input block, followed by _NOWHERE
+    centres: Array  # those in the output block
+    n_inputs_before: Array  # for every position
+
+
 @inlined
-def _block(node: int, key: Any, n_blocks: int) -> int:
-    """Eight nodes go together: the processor reads ahead within their page of memory."""
+def _block(node: int, key: np.uint64, n_blocks: int) -> int:
+    """Hash a node to its block. Eight nodes share one, since the processor reads ahead."""
     return below(mix(key + np.uint64(node >> 3)), n_blocks)
 
 
@@ -52,27 +77,17 @@ def _loss(scratch: Scratch, n_members: int) -> tuple[float, float]:
 
 @inlined
 def _set_windows(
-    scratch: Scratch,
-    width: int,
-    walk: Array,
-    places: Array,
-    cursor: int,
-    first: int,
-    last: int,
-    reach: int,
+    scratch: Scratch, width: int, walk: Array, places: Places, first: int, last: int, reach: int
 ) -> int:
-    """For the centres `first` … `last`, with inputs from `cursor` on. Returns their number."""
-    centres = places[_CENTRE, first], places[_CENTRE, min(first + 1, last)], places[_CENTRE, last]
+    """List the inputs within `reach` of the centres `first` … `last`, and return their number."""
+    centres = places.centres[first], places.centres[min(first + 1, last)], places.centres[last]
     for centre in range(CENTRES):
         scratch.centres[centre] = walk[centres[centre]]
-    reaches = (
-        np.uint64(reach),
-        np.uint64(reach * (last > first)),
-        np.uint64(reach * (last > first + 1)),
-    )
-    n_members, position = ZERO, np.uint64(cursor)
-    while places[_INPUT, position] <= centres[-1] + reach:
-        place, is_paired = places[_INPUT, position], False
+    second, third = reach * (last > first), reach * (last > first + 1)  # 0 for a missing centre
+    reaches = np.uint64(reach), np.uint64(second), np.uint64(third)
+    n_members, position = ZERO, np.uint64(places.n_inputs_before[max(centres[0] - reach, 0)])
+    while places.inputs[position] <= centres[-1] + reach:
+        place, is_paired = places.inputs[position], False
         for centre in range(CENTRES):
             is_near = bool(np.uint64(abs(place - centres[centre]) - 1) < reaches[centre])
             scratch.paired[n_members, centre], is_paired = is_near, is_paired | is_near
@@ -82,7 +97,7 @@ def _set_windows(
 
 
 @inlined
-def _deal(walk: Array, blocks: Any, places: Array) -> int:
+def _find_places(walk: Array, blocks: Blocks, places: Places) -> int:
     """List the places of the walk that are in each block. Returns the number of centres."""
     key, n_blocks, inner, outer = blocks
     n_inputs = n_centres = 0
@@ -90,16 +105,18 @@ def _deal(walk: Array, blocks: Any, places: Array) -> int:
         if walk[place] == END:
             break
         block = _block(walk[place], key, n_blocks)
-        places[_INPUT, n_inputs] = places[_CENTRE, n_centres] = place
-        places[_N_BEFORE, place] = n_inputs
+        places.inputs[n_inputs] = places.centres[n_centres] = place
+        places.n_inputs_before[place] = n_inputs
         n_inputs, n_centres = n_inputs + (block == inner), n_centres + (block == outer)
-    places[_INPUT, n_inputs] = _NOWHERE
+    places.inputs[n_inputs] = _NOWHERE
     return n_centres
 
 
 @helper
-def _draw_negatives(table: Array, blocks: Any, stream: Array, n_wanted: int, drawn: Array) -> int:
-    """Of the output block. Returns their number, which falls short if it has next to no weight."""
+def _draw_negatives(
+    table: Array, blocks: Blocks, stream: Array, n_wanted: int, drawn: Array
+) -> int:
+    """Draw from the output block and return the count, which is short if its weight is tiny."""
     key, n_blocks, _, outer = blocks
     n_drawn, n_tries = 0, 64 * n_blocks * n_wanted
     while n_drawn < n_wanted and n_tries:
@@ -110,42 +127,37 @@ def _draw_negatives(table: Array, blocks: Any, stream: Array, n_wanted: int, dra
 
 @compiled
 def train_blocks(
-    inputs: Array,
-    outputs: Array,
-    width: int,
-    negative_table: Array,
+    model: Model,
     walks: Array,
-    blocks: Any,
-    window: int,
-    n_negative: int,
+    blocks: Blocks,
     rate: float,
     scratch: Scratch,
-    places: Array,
+    places: Places,
     negatives: Array,
 ) -> tuple[float, float]:
-    """Returns the summed loss of the pairs of some walks, and their number."""
+    """Train on the walks' pairs between two blocks. Return a sample's loss and number of pairs."""
+    inputs, outputs, width, negative_table, window, n_negative = model
     # A tile holds only its block's share of the pairs, so several tiles share their negatives.
-    sharing = CENTRES * blocks[1]
+    sharing = CENTRES * blocks.n_blocks
     loss = n_pairs = 0.0
     for row in range(len(walks)):
         walk, n_fetched = walks[row], 0
-        n_centres = _deal(walk, blocks, places)
+        n_centres = _find_places(walk, blocks, places)
         n_wanted = -(-n_centres // sharing) * n_negative
         n_drawn = _draw_negatives(negative_table, blocks, scratch.stream, n_wanted, negatives)
         for first in range(0, n_centres, CENTRES):
             last, start = min(first + CENTRES, n_centres) - 1, first // sharing * n_negative
-            # The next tile's vectors travel while this one is computed.
+            # The next tile's vectors are prefetched while this one is computed.
             for number in range(last + 1, min(last + 1 + CENTRES, n_centres)):
-                _fetch(outputs, width, walk[places[_CENTRE, number]])
-            while places[_INPUT, n_fetched] <= places[_CENTRE, last] + window + sharing:
-                _fetch(inputs, width, walk[places[_INPUT, n_fetched]])
+                _fetch(outputs, width, walk[places.centres[number]])
+            while places.inputs[n_fetched] <= places.centres[last] + window + sharing:
+                _fetch(inputs, width, walk[places.inputs[n_fetched]])
                 n_fetched += 1
             if not first % sharing:
                 for number in range(start + n_negative, min(start + 2 * n_negative, n_drawn)):
                     _fetch(outputs, width, negatives[number])
             reach = 1 + below(draw(scratch.stream), window)
-            cursor = places[_N_BEFORE, max(places[_CENTRE, first] - reach, 0)]
-            size = _set_windows(scratch, width, walk, places, cursor, first, last, reach)
+            size = _set_windows(scratch, width, walk, places, first, last, reach)
             n_left = max(min(n_negative, n_drawn - start), 0)
             for number in range(0, CENTRES + n_left if size else 0, TILE):
                 set_tile(scratch, width, negatives, start, n_left, number, rate)

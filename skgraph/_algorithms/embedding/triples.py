@@ -32,7 +32,7 @@ class Vectors(NamedTuple):
         return rows.view(np.result_type(rows.dtype, np.complex64))
 
     def turned(self, rows: Array, is_backward: Array) -> Array:
-        """Relation vectors as they act from the tail. The map is its own adjoint."""
+        """Invert, in place, the relation vectors of head queries. The map is its own adjoint."""
         if self.model != "distmult":
             columns = slice(1, None, 2) if self.model == "complex" else slice(None)
             rows[:, columns] *= np.where(is_backward, -1, 1).astype(rows.dtype)[:, None]
@@ -48,11 +48,11 @@ class Vectors(NamedTuple):
         return (self.numbers(starts) * self.numbers(moves)).view(starts.dtype)
 
     def terms(self, queries: Array, answers: Array) -> Array:
-        """Row by row. They add up to the score."""
+        """Return the terms of each row's score, which add up to it."""
         return -np.square(queries - answers) / 2 if self.model == "transe" else queries * answers
 
     def scores(self, queries: Array, candidates: Array) -> Array:
-        """Of every candidate for every query."""
+        """Score every candidate for every query."""
         scores = queries @ candidates.T
         if self.model == "transe":
             scores -= np.einsum("ij,ij->i", candidates, candidates) / 2
@@ -81,11 +81,8 @@ class Answers(NamedTuple):
 def both_directions(triples: Array, n_relations: int) -> tuple[Array, Array, Array]:
     """Entity, relation and answer: first of the queries for tails, then of those for heads."""
     heads, relations, tails = triples.astype(np.int64).T
-    return (
-        np.append(heads, tails),
-        np.append(relations, relations + n_relations),
-        np.append(tails, heads),
-    )
+    relations = np.append(relations, relations + n_relations)
+    return np.append(heads, tails), relations, np.append(tails, heads)
 
 
 class Batch(NamedTuple):
@@ -100,14 +97,12 @@ class Batch(NamedTuple):
 def gradients(vectors: Vectors, batch: Batch, penalty: float) -> tuple[float, Array, Array, Array]:
     """The batch's cross-entropy, and the gradients of that plus the penalty.
 
-    They are by the rows of its entities, of its relations, and of its candidates.
+    The gradients are with respect to the rows of its entities, its relations and its candidates.
     """
     starts, moves = vectors.parts(batch.entities, batch.relations)
     queries, candidates = vectors.queries(starts, moves), vectors.entities[batch.candidates]
-    errors, n_answers = (
-        vectors.scores(queries, candidates),
-        np.bincount(batch.rows).astype(starts.dtype),
-    )
+    errors = vectors.scores(queries, candidates)
+    n_answers = np.bincount(batch.rows).astype(starts.dtype)
     errors += batch.log_weights
     errors -= errors.max(axis=1, keepdims=True)
     loss = -errors[batch.rows, batch.columns].sum(dtype=np.float64)
@@ -137,7 +132,7 @@ def gradients(vectors: Vectors, batch: Batch, penalty: float) -> tuple[float, Ar
 
 @compiled
 def _add_penalty(rows: Array, factors: Array, is_complex: bool, totals: Array) -> None:
-    """The gradient of Σ |x|³, where a complex x has two columns."""
+    """Add the gradient of the N3 penalty Σ |x|³ to `totals`. A complex x has two columns."""
     for row in range(len(rows)):
         x, total, factor = rows[row], totals[row], factors[row]
         if is_complex:
@@ -169,7 +164,7 @@ def _descend(
     squares: Array,
     table: Array,
 ) -> None:
-    """The changes to one row are added up first."""
+    """Take an Adagrad step on each listed row, after adding up all the changes to that row."""
     for position in range(len(order)):
         row, change = rows[order[position]], changes[order[position]]
         for i in range(len(total)):
@@ -196,7 +191,7 @@ class Training(NamedTuple):
     def run(
         self, vectors: Vectors, answers: Answers, rng: np.random.Generator, runner: Runner
     ) -> Array:
-        """Returns the mean cross-entropy in each epoch."""
+        """Train the vectors in place, and return the mean cross-entropy of each epoch."""
         entities, relations = (_Adagrad(table, self.learning_rate) for table in vectors[1:])
         n_queries, n_relations = len(answers.keys), len(vectors.relations)
         parts = even_ranges(n_queries, max(-(-n_queries // self.batch_size), _MIN_BATCHES))
@@ -223,7 +218,7 @@ class Training(NamedTuple):
     def _candidates(
         self, ends: Array, n_entities: int, rng: np.random.Generator
     ) -> tuple[Array, Array, Array]:
-        """All entities, or the answers and a sample, weighted to leave their sum unbiased."""
+        """Return all entities, or the answers and a sample that is weighted to be unbiased."""
         if n_entities <= self.n_negative:
             return np.arange(n_entities), np.zeros(n_entities, np.float32), ends
         answers, columns = np.unique(ends, return_inverse=True)

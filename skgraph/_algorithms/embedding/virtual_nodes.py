@@ -35,7 +35,7 @@ def virtual_vectors(
     members: Array,
     runner: Runner,
 ) -> Array:
-    """One vector for each run of sorted, distinct members. It depends on nothing else."""
+    """Train a vector for each set of sorted, distinct members, independently of the other sets."""
     n_nodes, size = outputs.shape
     vectors, negatives = padded_vectors(len(offsets) - 1, size), negative_table(walker)
     if size != vectors.shape[1]:
@@ -70,6 +70,7 @@ def _train(
     first_rate: float,
     scratch: Scratch,
 ) -> None:
+    """Train one input vector to predict the first nodes of each walk, at a falling rate."""
     width, scratch.paired[0, 0] = len(vector), 1
     for row in range(len(walks)):
         rate = first_rate * (1 - row / len(walks))

@@ -38,10 +38,8 @@ class Walker(NamedTuple):
         matrix = adjacency.copy()
         matrix.data /= data.max() or 1
         matrix.eliminate_zeros()
-        graph, aliases = (
-            Csr.of(matrix.indptr, matrix.indices),
-            alias_table(matrix.indptr, matrix.data),
-        )
+        graph = Csr.of(matrix.indptr, matrix.indices)
+        aliases = alias_table(matrix.indptr, matrix.data)
         return cls(*graph, frozen(matrix.data), aliases, frozen(matrix.sum(axis=1)), symmetric)
 
     @property
@@ -57,6 +55,7 @@ class Walker(NamedTuple):
 def _walk(
     walker: Walker, back: float, far: float, seed: int, first: int, stream: Array, walks: Array
 ) -> None:
+    """Fill the walks. `back` is 1/p and `far` is 1/q. Each walk has its own random stream."""
     for row in range(len(walks)):
         stream[0] = mix(mix(seed) + np.uint64(first + row))
         previous, node, arc = END, signed(walks[row, 0]), 0
@@ -97,10 +96,10 @@ def _arc(walker: Walker, source: int, target: int) -> int:
 def _second_order_arc(
     walker: Walker, previous: int, node: int, taken: int, back: float, far: float, stream: Array
 ) -> int:
-    """Rejection sampling, with a likely return as an area of its own (Yang et al. 2019).
+    """Choose the next arc by rejection sampling, with the return as an outlier (Yang et al. 2019).
 
-    After as many misses as the exact choice would cost, that is made instead. So no p or q
-    costs more than a few times the smaller of the two degrees.
+    Once the rejections have cost as much as an exact choice, it makes the exact choice. So for any
+    p and q, a step costs at most a few times the smaller of the two degrees.
     """
     ceiling, floor, extra = max(far, 1.0), min(far, 1.0), 0.0
     if back > ceiling:
@@ -124,6 +123,7 @@ def _second_order_arc(
 def _choose_by_scan(
     walker: Walker, previous: int, node: int, back: float, far: float, stream: Array
 ) -> int:
+    """Choose the next arc exactly, by reservoir sampling over the node's whole row."""
     chosen, total = signed(walker.indptr[node]), 0.0
     for arc in range(chosen, chosen + degree(walker, node)):
         other = walker.indices[arc]
@@ -138,16 +138,17 @@ def _choose_by_scan(
 def _choose_by_overlap(
     walker: Walker, previous: int, node: int, back: float, far: float, stream: Array
 ) -> int:
-    """Lists only the arcs that are not far, by merging the two rows."""
+    """Choose the next arc exactly. Merging the two rows finds the arcs that do not weigh 1/q."""
     chosen = _arc(walker, node, previous)
     listed = weight(walker, chosen) if chosen >= 0 else 0.0
     total = back * listed
     indices = walker.indices
     arc, end = signed(walker.indptr[node]), signed(walker.indptr[node + 1])
-    beside, stop = signed(walker.indptr[previous]), signed(walker.indptr[previous + 1])
-    own_is_long, other_is_long = end - arc > 8 * (stop - beside), stop - beside > 8 * (end - arc)
-    while arc < end and beside < stop:
-        own, other = indices[np.uint64(arc)], indices[np.uint64(beside)]
+    other_arc, other_end = signed(walker.indptr[previous]), signed(walker.indptr[previous + 1])
+    own_is_long = end - arc > 8 * (other_end - other_arc)
+    other_is_long = other_end - other_arc > 8 * (end - arc)
+    while arc < end and other_arc < other_end:
+        own, other = indices[np.uint64(arc)], indices[np.uint64(other_arc)]
         if (own == other) & (own != previous):
             listed, total = listed + weight(walker, arc), total + weight(walker, arc)
             if fraction(draw(stream)) * total < weight(walker, arc):
@@ -155,9 +156,9 @@ def _choose_by_overlap(
         if own_is_long and own < other:
             arc = first_not_below(indices, arc, end, other)
         elif other_is_long and other < own:
-            beside = first_not_below(indices, beside, stop, own)
+            other_arc = first_not_below(indices, other_arc, other_end, own)
         else:
-            arc, beside = arc + (own <= other), beside + (other <= own)
+            arc, other_arc = arc + (own <= other), other_arc + (other <= own)
     unlisted = walker.strengths[node] - listed
     if unlisted < walker.strengths[node] / 16:  # far arcs would rarely be drawn
         return _choose_by_scan(walker, previous, node, back, far, stream)

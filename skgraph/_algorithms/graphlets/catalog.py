@@ -1,4 +1,4 @@
-"""The graphlets and their orbits, by definition."""
+"""The graphlets and their orbits, with slow counts that follow the definition."""
 
 from collections.abc import Iterable
 from functools import cache

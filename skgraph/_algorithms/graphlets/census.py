@@ -57,7 +57,7 @@ def shapes_of_size(size: int, connected: bool) -> list[int]:
 def graphlet_counts(
     graphs: Csr, offsets: Array, size: int, connected: bool, runner: Runner
 ) -> Array:
-    """One row a graph of a simple, undirected union. Exact integers, rounded once to float64."""
+    """Return a row for each simple, undirected graph. Exact counts are rounded once to float64."""
     orbits, n_nodes = orbit_counts(graphs, size, runner), np.diff(offsets)
     graphlets = connected_graphlets(size)
     per_node = orbits[:, [graphlet.orbits[0] for graphlet in graphlets]]

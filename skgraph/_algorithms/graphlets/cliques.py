@@ -26,6 +26,7 @@ def count_cliques(graph: RankedGraph, triangles: Triangles, max_size: int) -> Ar
 def _add_cliques(
     triangles: Array, starts: Array, low: Array, max_size: int, bits: Array, totals: Array
 ) -> None:
+    """Add the counts of `count_cliques` for a chunk of triangles, one root at a time."""
     first = 0
     while first < len(triangles):
         root = low[triangles[first, 0]]
@@ -62,6 +63,7 @@ def _add_cliques(
 
 @helper
 def _edges_among_common(bits: Array, a: int, b: int, n_words: int) -> int:
+    """Count the edges among the common neighbours of a and b in the bit matrix."""
     ends = 0
     for word in range(n_words):
         common = bits[a, word] & bits[b, word]

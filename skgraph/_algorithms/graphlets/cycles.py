@@ -17,7 +17,7 @@ def four_cycles(graph: RankedGraph, runner: Runner) -> Array:
     n_nodes, n_edges = len(graph.degrees), len(graph.low)
     state = PerThread(lambda: (np.zeros((2, n_nodes + 1), np.uint32), np.zeros(n_edges, np.int64)))
     runner.fill(
-        lambda start, stop: _four_cycles(*graph.full, graph.edge_of, start, stop, *state.get()),
+        lambda start, stop: _four_cycles(graph, start, stop, *state.get()),
         balanced_ranges(3 * graph.lower_wedges),
         "4-cycles",
     )
@@ -25,15 +25,9 @@ def four_cycles(graph: RankedGraph, runner: Runner) -> Array:
 
 
 @compiled
-def _four_cycles(
-    indptr: Array,
-    indices: Array,
-    edge_of: Array,
-    start: int,
-    stop: int,
-    scratch: Array,
-    totals: Array,
-) -> None:
+def _four_cycles(graph: RankedGraph, start: int, stop: int, scratch: Array, totals: Array) -> None:
+    """Add to each edge its 4-cycles whose highest node is in the range: pairs of wedges."""
+    (indptr, indices), edge_of = graph.full, graph.edge_of
     wedges, reached = scratch[0], scratch[1]
     for top in range(start, stop):
         size, n_wedges = 0, 0
@@ -71,15 +65,13 @@ def five_cycles(graph: RankedGraph, triangles: Triangles, runner: Runner) -> Arr
     n_nodes, n_edges = len(graph.degrees), len(graph.low)
     state = PerThread(lambda: (np.zeros((4, n_nodes + 1), np.int64), np.zeros(n_nodes, np.int64)))
     runner.fill(
-        lambda start, stop: _five_walks(*graph.full, *graph.up, start, stop, *state.get()),
+        lambda start, stop: _five_walks(graph, start, stop, *state.get()),
         balanced_ranges(10 * graph.lower_wedges + 60),
         "5-cycles",
     )
     tailed = triangles.total(
         (n_nodes + n_edges,),
-        lambda chunk, totals: _add_tailed(
-            chunk, *graph.up, graph.low, totals[:n_nodes], totals[n_nodes:]
-        ),
+        lambda chunk, totals: _add_tailed(graph, chunk, totals[:n_nodes], totals[n_nodes:]),
     )
     running = np.cumsum(tailed[n_nodes:])
     before_row = np.append(0, running)[graph.up.indptr[graph.low]]
@@ -88,17 +80,10 @@ def five_cycles(graph: RankedGraph, triangles: Triangles, runner: Runner) -> Arr
 
 
 @compiled
-def _five_walks(
-    indptr: Array,
-    indices: Array,
-    starts: Array,
-    up: Array,
-    start: int,
-    stop: int,
-    scratch: Array,
-    totals: Array,
-) -> None:
-    # Walks of two and of three steps from top, and for its neighbours their degrees, all below top.
+def _five_walks(graph: RankedGraph, start: int, stop: int, scratch: Array, totals: Array) -> None:
+    """Add to each node its closed walks of `five_cycles`, still including those with a = b."""
+    (indptr, indices), (starts, up) = graph.full, graph.up
+    # These count only nodes below top: its walks of two and three steps, and neighbours' degrees.
     twos, threes, degrees, reached = scratch[0], scratch[1], scratch[2], scratch[3]
     for top in range(start, stop):
         size, first, last = 0, indptr[top], indptr[top + 1] - (starts[top + 1] - starts[top])
@@ -137,13 +122,12 @@ def _five_walks(
 
 
 @compiled
-def _add_tailed(
-    triangles: Array, starts: Array, up: Array, low: Array, at_nodes: Array, from_edge: Array
-) -> None:
-    """Walks with a = b: a triangle, and a top above it that is joined to one corner.
+def _add_tailed(graph: RankedGraph, triangles: Array, at_nodes: Array, from_edge: Array) -> None:
+    """Count the walks with a = b: a triangle, and a higher top that is joined to one corner.
 
     The tops are the rest of that corner's row, so they are marked where they begin.
     """
+    (starts, up), low = graph.up, graph.low
     for row in range(len(triangles)):
         ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
         r, a, b = low[ra], up[ra], up[rb]

@@ -53,7 +53,7 @@ def labelled_bags(store: Store, labels: Array, connected: bool, runner: Runner) 
     a, b = around.data[first], around.data[second]
     pairs = np.where(first == second, a * (a - 1) // 2, a * b)
     wedges = Triples(around.indices[first], around.indices[second], centres[first], pairs)
-    paths = _merged([wedges, *_less(triangles, "abc", "acb", "bca")])
+    paths = _merged([wedges, *_negated(triangles, "abc", "acb", "bca")])
     found = {2: paths, 3: triangles}
     if not connected:
         edges = sparse.triu(
@@ -65,9 +65,9 @@ def labelled_bags(store: Store, labels: Array, connected: bool, runner: Runner) 
             a, b, c, edges.data[edge] // (1 + (a == b)) * (sizes[c] - (c == a) - (c == b))
         )
         found[1] = _merged(
-            [loose, *_less(paths, "acb", "bca"), *_less(triangles, "abc", "acb", "bca")]
+            [loose, *_negated(paths, "acb", "bca"), *_negated(triangles, "abc", "acb", "bca")]
         )
-        denser = [part for triples in found.values() for part in _less(triples, "abc")]
+        denser = [part for triples in found.values() for part in _negated(triples, "abc")]
         found[0] = _merged([_all_triples(groups), *denser], symmetric=True)
     keys, graphs = [], []
     for kind, triples in found.items():
@@ -118,14 +118,14 @@ def _all_triples(groups: LabelGroups) -> Triples:
     return Triples(a, b, c, ordered // ((1 + second) * (1 + third)))
 
 
-def _less(triples: Triples, *orders: str) -> list[Triples]:
-    """The negated counts, once for each arrangement of the three groups."""
+def _negated(triples: Triples, *orders: str) -> list[Triples]:
+    """Negate the counts, once for each given arrangement of the three groups."""
     a, b, c = ([getattr(triples, order[place]) for order in orders] for place in range(3))
     return [Triples(*groups, -triples.copies) for groups in zip(a, b, c)]
 
 
 def _merged(parts: list[Triples], symmetric: bool = False) -> Triples:
-    """Equal triples added up, with a ≤ b, or with `symmetric` a ≤ b ≤ c. Zeros are dropped."""
+    """Add up equal triples and drop zeros. Each has a ≤ b, or with `symmetric` a ≤ b ≤ c."""
     a, b, c, count = (np.concatenate(field, dtype=np.int64) for field in zip(*parts))
     a, b = np.minimum(a, b), np.maximum(a, b)
     if symmetric:

@@ -1,10 +1,11 @@
-"""Induced orbit counts: loose pattern counts, and the linear map that makes them exact.
+"""Induced orbit counts: non-induced ("loose") counts, and the linear map between the two.
 
 The plan is that of ESCAPE (Pinar, Seshadhri and Vishal 2017) and EVOKE (Pashanasangi and
 Seshadhri 2020).
 """
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -20,8 +21,17 @@ from skgraph._algorithms.graphlets.ranked import rank_by_degree
 from skgraph.graph.storage.values import Array
 
 
+class _LinearMap(NamedTuple):
+    """A CSC matrix with a column for each pattern, and a right shift for each orbit's result."""
+
+    starts: Array
+    orbits: Array
+    factors: Array
+    shifts: Array
+
+
 def orbit_counts(graph: Csr, max_size: int, runner: Runner) -> Array:
-    """(n_nodes, n_orbits) for a simple undirected graph: int64, or Python's ints if need be."""
+    """Count each node's orbits in a simple undirected graph, as int64 or else as Python ints."""
     ranked = rank_by_degree(graph)
     largest = int(ranked.degrees.max(initial=0))
     if max_size == 5 and largest > 2**15:
@@ -57,7 +67,7 @@ def orbit_counts(graph: Csr, max_size: int, runner: Runner) -> Array:
 def _combine(
     numerators: sparse.csc_array, denominators: Array, loose: Array, order: Array, runner: Runner
 ) -> Array:
-    """numerators @ loose / denominators, a row for each node in its original place."""
+    """Return numerators @ loose / denominators, with the nodes back in their original order."""
     # An exact division is a product with the odd part's inverse modulo 2⁶⁴, and a shift.
     shifts = np.log2(denominators & -denominators).astype(np.int64)
     inverses = np.array(
@@ -65,22 +75,20 @@ def _combine(
     )
     factors = numerators.data.astype(np.uint64) * inverses[numerators.indices]
     counts = np.empty(loose.shape[::-1], dtype=np.int64)
-    arrays = numerators.indptr, numerators.indices, factors, shifts, loose, order
-    runner.fill(
-        lambda start, stop: _combine_nodes(
-            *arrays, start, stop, np.empty((len(loose), 64), np.uint64), counts
-        ),
-        even_ranges(len(counts), (len(counts) * len(factors) + 5 * counts.size) / BATCH_COST),
-    )
+    linear_map = _LinearMap(numerators.indptr, numerators.indices, factors, shifts)
+
+    def fill(start: int, stop: int) -> None:
+        block = np.empty((len(loose), 64), np.uint64)
+        _combine_nodes(linear_map, loose, order, start, stop, block, counts)
+
+    cost = len(counts) * len(factors) + 5 * counts.size
+    runner.fill(fill, even_ranges(len(counts), cost / BATCH_COST))
     return counts
 
 
 @compiled
 def _combine_nodes(
-    starts: Array,
-    orbits: Array,
-    factors: Array,
-    shifts: Array,
+    linear_map: _LinearMap,
     loose: Array,
     order: Array,
     start: int,
@@ -88,6 +96,8 @@ def _combine_nodes(
     block: Array,
     counts: Array,
 ) -> None:
+    """Map the loose counts of a range of nodes to induced ones, a block of nodes at a time."""
+    starts, orbits, factors, shifts = linear_map
     for first in range(start, stop, block.shape[1]):
         size = min(block.shape[1], stop - first)
         block[:] = 0

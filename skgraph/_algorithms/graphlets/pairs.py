@@ -1,10 +1,12 @@
-"""Patterns that hang on two nodes p and q with common neighbours: bicliques, wheels, houses."""
+"""Patterns built on two nodes p and q with common neighbours: bicliques, wheels and houses."""
 
-from operator import itemgetter
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
-from skgraph._algorithms.core.jit import compiled, helper
+from skgraph._algorithms.core.bits import ONE
+from skgraph._algorithms.core.jit import compiled, inlined
 from skgraph._algorithms.core.ranges import balanced_ranges
 from skgraph._algorithms.core.runner import PerThread, Runner
 from skgraph._algorithms.graphlets.ranked import RankedGraph
@@ -15,6 +17,22 @@ from skgraph.graph.storage.values import Array
 
 ORBITS = (36, 49, 50, 51, 62, 63, 64, 66, 68, 69, 70, 71)
 _36, _49, _50, _51, _62, _63, _64, _66, _68, _69, _70, _71 = range(len(ORBITS))
+_COMMON, _DIAMONDS = range(2)
+
+
+class _Links(NamedTuple):
+    """For the arc h → a, the common neighbours of h and a, as positions in the row of h."""
+
+    starts: Array
+    positions: Array
+    reverse: Array  # the arc a → h
+    inner_starts: Array  # each node's first arc to a node that is not a leaf
+
+
+class _Scratch(NamedTuple):
+    about: Array  # [q, _COMMON or _DIAMONDS] counts what a lower node q shares with p
+    lists: Array
+    totals: Array  # [node, orbit]
 
 
 def pair_costs(graph: RankedGraph, edge_triangles: Array) -> Array:
@@ -30,46 +48,33 @@ def pair_patterns(
     graph: RankedGraph, triangles: Triangles, edge_triangles: Array, costs: Array, runner: Runner
 ) -> dict[int, Array]:
     n_nodes = len(graph.degrees)
-    # The graph among each node h's neighbours: for the arc h → a, where in h's row a's are.
     link_starts = offsets_of(edge_triangles[graph.edge_of]).view(np.uint64)
     links, cursors = np.empty(link_starts[-1], dtype=np.uint32), link_starts[:-1].copy()
-    arcs_of = (
-        stable_order(graph.edge_of, len(graph.low)).astype(np.uint64).reshape(-1, 2)
-    )  # up, down
+    # Each edge has a row with its upward and its downward arc.
+    arcs_of = stable_order(graph.edge_of, len(graph.low)).astype(np.uint64).reshape(-1, 2)
     for chunk in triangles:
-        _add_links(chunk, graph.full.indptr, graph.low, graph.up.indices, arcs_of, cursors, links)
+        _add_links(graph, chunk, arcs_of, cursors, links)
     reverse = np.empty(len(graph.edge_of), dtype=np.uint64)
     reverse[arcs_of] = arcs_of[:, ::-1]
     # Nodes of degree 1 are in no such pattern. They come first in every row, and are skipped.
-    inner_starts = graph.full.indptr[:-1] + (
-        graph.full.matrix() @ (graph.degrees < 2).astype(np.uint64)
-    )
-    arrays = (*graph.full, inner_starts, reverse, graph.degrees, link_starts, links)
-    state = PerThread(
-        lambda: (
-            np.zeros((n_nodes, 2), dtype=np.int64),
-            np.zeros((4, n_nodes + 1), dtype=np.uint32),
-            np.zeros((n_nodes, len(ORBITS)), dtype=np.int64),
-        )
-    )
-    runner.fill(
-        lambda start, stop: _pairs(*arrays, start, stop, *state.get()),
-        balanced_ranges(costs),
-        "pairs of nodes",
-    )
-    return dict(zip(ORBITS, state.total(itemgetter(-1)).T))
+    n_leaves = graph.full.matrix() @ (graph.degrees < 2).astype(np.uint64)
+    linked = _Links(link_starts, links, reverse, graph.full.indptr[:-1] + n_leaves)
+
+    def new_scratch() -> _Scratch:
+        about, totals = (np.zeros((n_nodes, width), np.int64) for width in (2, len(ORBITS)))
+        return _Scratch(about, np.zeros((4, n_nodes + 1), np.uint32), totals)
+
+    state, ranges = PerThread(new_scratch), balanced_ranges(costs)
+    runner.fill(lambda a, b: _pairs(graph, linked, a, b, state.get()), ranges, "pairs of nodes")
+    return dict(zip(ORBITS, state.total(attrgetter("totals")).T))
 
 
 @compiled
 def _add_links(
-    triangles: Array,
-    indptr: Array,
-    low: Array,
-    up: Array,
-    arcs_of: Array,
-    cursors: Array,
-    links: Array,
+    graph: RankedGraph, triangles: Array, arcs_of: Array, cursors: Array, links: Array
 ) -> None:
+    """Enter each triangle in the lists of common neighbours of its six arcs."""
+    indptr, low, up = graph.full.indptr, graph.low, graph.up.indices
     # Triangles come in order of their lowest, then middle node, which leaves each list sorted.
     for row in range(len(triangles)):
         ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
@@ -80,30 +85,16 @@ def _add_links(
         ):
             links[cursors[one]] = other - indptr[hub]
             links[cursors[other]] = one - indptr[hub]
-            cursors[one] += np.uint64(1)
-            cursors[other] += np.uint64(1)
-
-
-# What is known about each lower node q while p is fixed.
-_COMMON, _DIAMONDS = range(2)
+            cursors[one] += ONE
+            cursors[other] += ONE
 
 
 @compiled
-def _pairs(
-    indptr: Array,
-    indices: Array,
-    inner_starts: Array,
-    reverse: Array,
-    degrees: Array,
-    link_starts: Array,
-    links: Array,
-    start: int,
-    stop: int,
-    about: Array,
-    scratch: Array,
-    totals: Array,
-) -> None:
-    reached = scratch[0]
+def _pairs(graph: RankedGraph, linked: _Links, start: int, stop: int, scratch: _Scratch) -> None:
+    """Add the loose counts of ORBITS for each p in the range and each lower q two steps away."""
+    (indptr, indices), degrees = graph.full, graph.degrees
+    link_starts, _, reverse, inner_starts = linked
+    about, reached, totals = scratch.about, scratch.lists[0], scratch.totals
     for p in range(start, stop):
         if degrees[p] < 2:
             continue
@@ -115,23 +106,11 @@ def _pairs(
                 size += about[q, _COMMON] == 0
                 about[q, _COMMON] += 1
         for arc in range(inner_starts[p], indptr[p + 1]):
-            if link_starts[arc + np.uint64(1)] > link_starts[arc]:
-                hub = indices[arc]
-                _around_hub(
-                    indices,
-                    link_starts,
-                    links,
-                    p,
-                    hub,
-                    indptr[hub],
-                    reverse[arc],
-                    about,
-                    scratch,
-                    totals,
-                )
+            if link_starts[arc + ONE] > link_starts[arc]:
+                _around_hub(graph, linked, p, arc, scratch)
         for arc in range(inner_starts[p], indptr[p + 1]):
             middle = indices[arc]
-            near_roofs = np.int64(link_starts[arc + np.uint64(1)] - link_starts[arc])
+            near_roofs = np.int64(link_starts[arc + ONE] - link_starts[arc])
             bicliques = bridges = houses = 0
             for step in range(inner_starts[middle], reverse[arc]):
                 q = indices[step]
@@ -139,9 +118,7 @@ def _pairs(
                 if others:
                     bicliques += others * (others - 1)
                     bridges += about[q, _DIAMONDS]
-                    houses += others * np.int64(
-                        link_starts[step + np.uint64(1)] - link_starts[step]
-                    )
+                    houses += others * np.int64(link_starts[step + ONE] - link_starts[step])
                     totals[q, _51] += others * near_roofs
             totals[middle, _49] += bicliques
             totals[middle, _62] += bridges
@@ -158,23 +135,14 @@ def _pairs(
             about[q, _COMMON] = about[q, _DIAMONDS] = 0
 
 
-@helper
-def _around_hub(
-    indices: Array,
-    link_starts: Array,
-    links: Array,
-    p: int,
-    hub: int,
-    row: int,
-    to_p: int,
-    about: Array,
-    scratch: Array,
-    totals: Array,
-) -> None:
-    """Wedges p, a, q within the neighbourhood of `hub`, whose arcs begin at `row`."""
-    reached, wedges, beside_p = scratch[1], scratch[2], scratch[3]
-    one, size = np.uint64(1), 0
-    for link in range(link_starts[to_p], link_starts[to_p + one]):
+@inlined
+def _around_hub(graph: RankedGraph, linked: _Links, p: int, arc: int, scratch: _Scratch) -> None:
+    """Count the wedges p – a – q among the neighbours of the hub, which `arc` leads to from p."""
+    (indptr, indices), (about, lists, totals) = graph.full, scratch
+    link_starts, links, hub = linked.starts, linked.positions, indices[arc]
+    reached, wedges, beside_p = lists[1], lists[2], lists[3]
+    row, to_p, size = indptr[hub], linked.reverse[arc], 0
+    for link in range(link_starts[to_p], link_starts[to_p + ONE]):
         beside_p[links[link]] = 1
         step = link_starts[row + links[link]]
         while links[step] < to_p - row:  # the list holds p, which ends the loop
@@ -182,7 +150,7 @@ def _around_hub(
             reached[size] = local
             size += wedges[local] == 0
             wedges[local] += 1
-            step += one
+            step += ONE
     bridged = wheels = roofed = near_cliques = np.int64(0)
     for position in range(size):
         to_q = row + reached[position]
@@ -197,9 +165,9 @@ def _around_hub(
             roofed += common * about[q, _COMMON]
             near_cliques += pairs
             if hub < q and common > 1:  # once for each triangle
-                for link in range(link_starts[to_q], link_starts[to_q + one]):
+                for link in range(link_starts[to_q], link_starts[to_q + ONE]):
                     totals[indices[row + links[link]], _70] += beside_p[links[link]] * (common - 1)
-    for link in range(link_starts[to_p], link_starts[to_p + one]):
+    for link in range(link_starts[to_p], link_starts[to_p + ONE]):
         beside_p[links[link]] = 0
     totals[p, _68] += wheels
     totals[hub, _64] += bridged

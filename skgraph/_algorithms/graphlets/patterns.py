@@ -1,4 +1,4 @@
-"""For each orbit, a count of its pattern around each node that is cheap because it is loose.
+"""Cheap, non-induced ("loose") counts of each orbit's pattern around each node.
 
 A loose count lets nodes of the pattern coincide and ignores extra edges. So it is some fixed
 linear combination of the induced counts of that orbit, denser ones and smaller ones, and
@@ -16,19 +16,19 @@ from skgraph._algorithms.graphlets.cliques import count_cliques
 from skgraph._algorithms.graphlets.cycles import five_cycles, four_cycles
 from skgraph._algorithms.graphlets.pairs import pair_costs, pair_patterns
 from skgraph._algorithms.graphlets.ranked import RankedGraph
-from skgraph._algorithms.graphlets.triangles import Triangles
+from skgraph._algorithms.graphlets.triangles import Triangles, add_opposite_edges
 from skgraph.graph.storage.values import Array
 
 _ADVICE = "Count smaller graphlets"
 
 
 def _costs_of_trees(graph: RankedGraph) -> float:
-    """Of hanging trees on five-node patterns, which is most of the time in sparse graphs."""
+    """Estimate the cost of `Patterns.counts` for five nodes, which dominates in sparse graphs."""
     return 600.0 * len(graph.degrees) + 250.0 * len(graph.full.indices)
 
 
 class Patterns:
-    """Finds the cyclic patterns once. `counts` then hangs trees on them, in any number type."""
+    """Finds the patterns with cycles once. `counts` attaches trees to them, in any number type."""
 
     def __init__(self, graph: RankedGraph, max_size: int, runner: Runner) -> None:
         self.graph, self.max_size = graph, max_size
@@ -61,7 +61,9 @@ class Patterns:
         graph, table = self.graph, np.column_stack(values)
         return triangles.total(
             (len(graph.degrees), len(values)),
-            lambda chunk, totals: _add_opposite(chunk, graph.low, graph.up.indices, table, totals),
+            lambda chunk, totals: add_opposite_edges(
+                chunk, graph.low, graph.up.indices, table, totals
+            ),
         ).T
 
     def _find_triangle_chains(self, triangles: Triangles) -> None:
@@ -85,7 +87,7 @@ class Patterns:
         )
 
     def counts(self, dtype: type) -> Array:
-        """Loose counts of shape (n_orbits, n_nodes). Unsigned integers wrap, exactly."""
+        """Loose counts of shape (n_orbits, n_nodes). As uint64 they are exact modulo 2⁶⁴."""
         graph = self.graph
         x: Array = np.zeros((N_ORBITS[self.max_size], len(graph.degrees)), dtype=dtype)
         ones: Array = np.ones(x.shape[1], dtype=dtype)
@@ -113,7 +115,7 @@ class Patterns:
         d = x[0]
 
         def add_pendants(orbits: range, free: tuple[int, ...], attached: tuple[int, ...]) -> None:
-            """The orbits at the two ends of an edge that hangs on each of these."""
+            """Attach an edge to each of `orbits`, and fill in the orbits of its two ends."""
             for orbit, at_free_end, at_other_end in zip(orbits, free, attached):
                 if x[orbit].any():
                     neighbors(at_free_end, x[orbit])
@@ -149,27 +151,17 @@ class Patterns:
 def _sum_neighbors(
     low: Array, high: Array, upward: Array, downward: Array, values: Array, sums: Array
 ) -> None:
+    """Add to each node its neighbours' values, weighted by edge and by direction."""
     for edge in range(len(low)):  # not row by row, whose ends would be mispredicted
         sums[low[edge]] += upward[edge] * values[high[edge]]
         sums[high[edge]] += downward[edge] * values[low[edge]]
 
 
 @compiled
-def _add_opposite(triangles: Array, low: Array, high: Array, values: Array, totals: Array) -> None:
-    for row in range(len(triangles)):
-        ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
-        r, a, b = low[ra], high[ra], high[rb]
-        for column in range(values.shape[1]):
-            totals[r, column] += values[ab, column]
-            totals[a, column] += values[rb, column]
-            totals[b, column] += values[ra, column]
-
-
-@compiled
 def _add_beside(
     triangles: Array, low: Array, high: Array, degrees: Array, counts: Array, totals: Array
 ) -> None:
-    """Over an edge's triangles: the tips' degrees, and the triangles on the sides at each end."""
+    """Sum over each edge's triangles: the third node's degree, and both other sides' `counts`."""
     for row in range(len(triangles)):
         ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
         for edge, tip, at_low, at_high in (

@@ -30,7 +30,7 @@ def rank_by_degree(graph: Csr) -> RankedGraph:
     rank[order] = np.arange(len(order))
     indptr = offsets_of(degrees[order]).view(np.uint64)
     indices, edge_of = np.empty((2, len(graph.indices)), dtype=np.uint32)
-    _renumber(*graph, order, rank, indptr[:-1].copy(), indices)
+    _renumber(graph, order, rank, indptr[:-1].copy(), indices)
     full = Csr.of(indptr, indices)
     up = orient(full)
     wedges = np.zeros(len(order), np.uint64)
@@ -39,13 +39,12 @@ def rank_by_degree(graph: Csr) -> RankedGraph:
 
 
 @compiled
-def _renumber(
-    indptr: Array, indices: Array, order: Array, rank: Array, cursors: Array, renumbered: Array
-) -> None:
+def _renumber(graph: Csr, order: Array, rank: Array, cursors: Array, renumbered: Array) -> None:
+    """Write the rows of the renumbered graph."""
     # Nodes enter their neighbours' rows in rising order, which leaves every row sorted.
     for new in range(len(order)):
-        for arc in range(indptr[order[new]], indptr[order[new] + 1]):
-            row = rank[indices[arc]]
+        for arc in range(graph.indptr[order[new]], graph.indptr[order[new] + 1]):
+            row = rank[graph.indices[arc]]
             renumbered[cursors[row]] = new
             cursors[row] += np.uint64(1)
 
@@ -54,6 +53,7 @@ def _renumber(
 def _number_edges(
     indptr: Array, starts: Array, up: Array, cursors: Array, edge_of: Array, wedges: Array
 ) -> None:
+    """Give both arcs of each edge its number, and add up `lower_wedges`."""
     for node in range(len(cursors)):
         for edge in range(starts[node], starts[node + 1]):
             edge_of[indptr[node + 1] - (starts[node + 1] - edge)] = edge

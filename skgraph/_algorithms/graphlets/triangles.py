@@ -28,6 +28,7 @@ def orient(graph: Csr) -> Csr:
 
 @compiled
 def _orient(indptr: Array, indices: Array, degrees: Array, up_starts: Array, up: Array) -> None:
+    """Write the oriented graph in CSR form."""
     size = np.uint64(0)
     for node in range(len(degrees)):
         degree = degrees[node]
@@ -87,6 +88,7 @@ class Triangles:
 def _list_triangles(
     starts: Array, up: Array, start: int, stop: int, enough: int, marks: Array, rows: Array
 ) -> tuple[int, np.int64]:
+    """List the triangles of roots until there are `enough`. Return the next root and the count."""
     size = np.uint64(0)
     for root in range(start, stop):
         if size >= enough:
@@ -108,7 +110,7 @@ def _list_triangles(
 
 
 def triangles_at_nodes(graph: Csr, runner: Runner, arcs: Csr | None = None) -> Array:
-    """Triangles through each node. With `arcs`, a mutual pair of them is two ways to close one."""
+    """Count the triangles at each node. With `arcs`, a mutual pair counts as two edges."""
     up = orient(graph)
     roots = up.sources()
     ways = np.empty(0, dtype=np.int8)
@@ -122,9 +124,24 @@ def triangles_at_nodes(graph: Csr, runner: Runner, arcs: Csr | None = None) -> A
 
 @compiled
 def _add_corners(triangles: Array, roots: Array, up: Array, ways: Array, totals: Array) -> None:
+    """Add each triangle to its three nodes, weighted by the product of its edges' `ways`."""
     for row in range(len(triangles)):
         ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
         count = ways[ra] * ways[rb] * ways[ab] if len(ways) else 1
         totals[roots[ra]] += count
         totals[up[ra]] += count
         totals[up[rb]] += count
+
+
+@compiled
+def add_opposite_edges(
+    triangles: Array, low: Array, high: Array, values: Array, totals: Array
+) -> None:
+    """Add to each corner of each triangle the row of `values` of the edge opposite it."""
+    for row in range(len(triangles)):
+        ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
+        r, a, b = low[ra], high[ra], high[rb]
+        for column in range(values.shape[1]):
+            totals[r, column] += values[ab, column]
+            totals[a, column] += values[rb, column]
+            totals[b, column] += values[ra, column]

@@ -42,6 +42,7 @@ def tally(keys: Array, offsets: Array) -> Bags:
 def _tally(
     keys: Array, offsets: Array, table: Array, indptr: Array, distinct: Array, counts: Array
 ) -> None:
+    """Write each graph's distinct keys and their counts in CSR form."""
     size = 0
     for graph in range(len(offsets) - 1):
         for layer in range(keys.shape[0]):
@@ -76,7 +77,7 @@ def add_key(
 
 
 def spelled_in_ones(bags: Bags) -> Bags:
-    """A count of n as n keys of count 1, so that the product of two bags is their intersection."""
+    """Turn a count of n into n keys of count 1, so that inner products are intersection sizes."""
     repeats = bags.counts.astype(np.int64)
     keys = np.repeat(bags.keys, repeats) + ranges(np.zeros_like(repeats), repeats).view(np.uint64)
     return Bags(offsets_of(repeats)[bags.indptr], mix_array(keys), np.ones(len(keys)))
@@ -91,7 +92,7 @@ def vocabulary_of(keys: Array) -> Array:
 
 
 class KeyFinder:
-    """Finds keys in a vocabulary. Hashes are even, so their top bits say where to look."""
+    """Finds keys in a sorted vocabulary. Keys are uniform, so their top bits say where to look."""
 
     def __init__(self, vocabulary: Array, n_queries: int) -> None:
         self.vocabulary = frozen(vocabulary)
@@ -113,6 +114,7 @@ class KeyFinder:
 
 @compiled
 def _build_directory(vocabulary: Array, shift: np.uint64, starts: Array) -> None:
+    """Fill `starts` with the position of the first key for each value of the top bits."""
     for position in range(len(vocabulary)):
         starts[(vocabulary[position] >> shift) + np.uint64(1)] += 1
     total = 0
@@ -123,6 +125,7 @@ def _build_directory(vocabulary: Array, shift: np.uint64, starts: Array) -> None
 
 @compiled
 def _find(vocabulary: Array, starts: Array, shift: np.uint64, keys: Array, columns: Array) -> None:
+    """Write each key's position in the vocabulary, or −1."""
     # Two passes: the first has no branches, so its cache misses overlap.
     for query in range(len(keys)):
         columns[query] = starts[keys[query] >> shift]

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.hashing import mix
 from skgraph._algorithms.core.jit import compiled
 from skgraph.graph.storage.store import Store
@@ -16,30 +17,25 @@ def wl_colors(store: Store, initial: Array, n_iter: int) -> Array:
     colors[0] = initial
     labels = store.arcs.get("label")
     edge_colors = np.empty(0, np.uint64) if labels is None else store.edge_categories.hashes[labels]
-    targets = store.targets().astype(np.uint32)
-    running = np.zeros(len(targets) + 1, dtype=np.uint64)
+    graph = Csr.of_store(store)
+    running = np.zeros(len(graph.indices) + 1, dtype=np.uint64)
     incoming = np.empty(store.n_nodes if store.directed.any() else 0, dtype=np.uint64)
     for before, after in pairwise(colors):
         if len(incoming):
             incoming[:] = 0
-            _sum_incoming(store.indptr, targets, edge_colors, before, incoming)
-        _refine(store.indptr, targets, edge_colors, before, incoming, running, after)
+            _sum_incoming(graph, edge_colors, before, incoming)
+        _refine(graph, edge_colors, before, incoming, running, after)
     return colors
 
 
 @compiled
 def _refine(
-    indptr: Array,
-    targets: Array,
-    edge_colors: Array,
-    colors: Array,
-    incoming: Array,
-    running: Array,
-    refined: Array,
+    graph: Csr, edge_colors: Array, colors: Array, incoming: Array, running: Array, refined: Array
 ) -> None:
+    """Hash each node's colour with the multiset of its neighbours' colours: one WL iteration."""
     # A multiset of hashes is identified by its sum, so nothing is sorted. Sums come as
     # differences of one running total, which has no branch per node to mispredict.
-    total = np.uint64(0)
+    (indptr, targets), total = graph, np.uint64(0)
     for arc in range(len(targets)):
         color = colors[targets[arc]]
         total += mix(color ^ edge_colors[arc]) if len(edge_colors) else color
@@ -55,9 +51,9 @@ def _refine(
 
 
 @compiled
-def _sum_incoming(
-    indptr: Array, targets: Array, edge_colors: Array, colors: Array, incoming: Array
-) -> None:
+def _sum_incoming(graph: Csr, edge_colors: Array, colors: Array, incoming: Array) -> None:
+    """Add up the colours that reach each node over its incoming arcs."""
+    indptr, targets = graph
     for node in range(len(colors)):
         color = colors[node]
         for arc in range(indptr[node], indptr[node + 1]):

@@ -1,5 +1,7 @@
 """Inner products between the rows of two sparse count matrices, into a dense matrix."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 
@@ -26,6 +28,15 @@ def squared_norms(indptr: Array, values: Array) -> Array:
 def inverse_norms(squares: Array) -> Array:
     """What cosine normalisation multiplies each row by; 0 for a row of zeros."""
     return inverse(np.sqrt(squares))
+
+
+class _Operands(NamedTuple):
+    rows: tuple[Array, Array, Array]  # the left matrix in CSR form, with dense columns first
+    panel: Array  # the dense columns of the right matrix, transposed
+    inverted_index: tuple[Array, Array, Array]  # the right matrix in CSC form
+    diagonal: Array  # empty unless both sides are the same
+    scales: tuple[Array, Array]  # of the left and the right rows
+    normalize: bool
 
 
 class GramProduct:
@@ -64,30 +75,28 @@ class GramProduct:
         self.wide: tuple[sparse.csr_array, Array] | None = None
         if panel.nbytes > _CACHE_BYTES and n_dense > _BLAS_SIZE:
             # Each row would stream the panel from memory. BLAS reuses it across many rows.
-            self.wide, self.ranges = (
-                (rows[:, :n_dense], panel),
-                even_ranges(rows.shape[0], rows.shape[0] / _BLAS_SIZE),
-            )
+            self.wide = rows[:, :n_dense], panel
+            self.ranges = even_ranges(rows.shape[0], rows.shape[0] / _BLAS_SIZE)
             rows, index, panel = rows[:, n_dense:], index[:, n_dense:], panel[:0]
-        scales = [
+        left_scales, right_scales = [
             inverse_norms(s) if normalize else np.ones(len(s))
             for s in (left_squares, right_squares)
         ]
         diagonal = left_squares.copy() if left is None else np.empty(0)
-        self.arrays = (*_unsigned(rows), panel, *_unsigned(index), diagonal, *scales, normalize)
-        self.dtype = dtype
+        scales, self.dtype = (left_scales, right_scales), dtype
+        self.operands = _Operands(
+            _unsigned(rows), panel, _unsigned(index), diagonal, scales, normalize
+        )
 
     def fill(self, start: int, stop: int, out: Array) -> None:
-        known = (
-            np.empty((0, 0), self.dtype)
-            if self.wide is None
-            else self.wide[0][start:stop].toarray() @ self.wide[1]
-        )
-        _gram_rows(start, stop, *self.arrays, known, np.empty(out.shape[1], self.dtype), out)
+        known: Array = np.empty((0, 0), self.dtype)
+        if self.wide is not None:
+            known = self.wide[0][start:stop].toarray() @ self.wide[1]
+        _gram_rows(self.operands, start, stop, known, np.empty(out.shape[1], self.dtype), out)
 
 
 def normalize_in_place(gram: Array, left_squares: Array, right_squares: Array) -> Array:
-    """For a matrix that did not come from `GramProduct`."""
+    """Apply cosine normalisation to a matrix that did not come from `GramProduct`."""
     right_scales = inverse_norms(right_squares)
     for row, scale in zip(gram, inverse_norms(left_squares)):
         row *= scale * right_scales
@@ -102,29 +111,17 @@ def _unsigned(matrix: sparse.csr_array) -> tuple[Array, Array, Array]:
 
 @compiled
 def _gram_rows(
-    start: int,
-    stop: int,
-    indptr: Array,
-    columns: Array,
-    values: Array,
-    panel: Array,
-    index_starts: Array,
-    index_rows: Array,
-    index_values: Array,
-    diagonal: Array,
-    left_scales: Array,
-    right_scales: Array,
-    normalize: bool,
-    known: Array,
-    totals: Array,
-    out: Array,
+    operands: _Operands, start: int, stop: int, known: Array, totals: Array, out: Array
 ) -> None:
+    """Write a range of the Gram matrix's rows. `known` is the part that BLAS computed, if any."""
+    (indptr, columns, values), panel, index, diagonal, scales, normalize = operands
+    (index_starts, index_rows, index_values), (left_scales, right_scales) = index, scales
     n_dense, n_right = panel.shape
     for row in range(start, stop):
         for other in range(n_right):
             totals[other] = known[row - start, other] if len(known) else 0
         first, last = np.int64(indptr[row]), np.int64(indptr[row + 1])
-        # Dense columns come first. Four at a time spare three in four stores.
+        # Dense columns come first. Taking four at a time saves three stores in four.
         while first + 4 <= last and columns[first + 3] < n_dense:
             a, b = panel[columns[first]], panel[columns[first + 1]]
             c, d = panel[columns[first + 2]], panel[columns[first + 3]]

@@ -1,4 +1,4 @@
-"""One row for each run of rows. An empty run gets zeros."""
+"""Pooling the rows of each graph or set into one row. An empty set gets zeros."""
 
 import numpy as np
 

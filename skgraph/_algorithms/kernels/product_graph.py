@@ -42,13 +42,8 @@ def factors_of(store: Store, labels: Array, n_labels: int) -> Factors:
     starts = np.flatnonzero(~repeats_previous(groups.group[tails], groups.group[heads]))
     tail, head = tails[starts], heads[starts]
     ends = np.append(starts, len(order))[1:]
-    classes = (
-        labels[tail] * n_labels + labels[head],
-        groups.local[tail],
-        groups.local[head],
-        starts,
-        ends,
-    )
+    keys = labels[tail] * n_labels + labels[head]
+    classes = keys, groups.local[tail], groups.local[head], starts, ends
     parts = (
         store.directed,
         groups.offsets,
@@ -82,7 +77,7 @@ def _keys_and_sizes(factors: Factors) -> list[tuple[Array, Array]]:
 
 
 def own_product_sizes(factors: Factors) -> Array:
-    """The nodes of each graph's product with itself. No other product has more than the most."""
+    """Count the nodes of each graph's product with itself. The largest bounds all products."""
     return np.diff(np.append(0, np.cumsum(factors.groups[:, 1] ** 2))[factors.group_offsets])
 
 
@@ -91,6 +86,11 @@ class Workspace(NamedTuple):
     matches: Array  # pairs of classes
     vectors: Array
     row: Array
+
+
+class _Product(NamedTuple):
+    n_nodes: int
+    n_matches: int
 
 
 def workspace_for(left: Factors, right: Factors) -> Workspace:
@@ -121,8 +121,8 @@ def own_product_step(
 
 
 @compiled
-def match(left: Factors, right: Factors, i: int, j: int, work: Workspace) -> tuple[int, int]:
-    """Lay out the product of graphs i and j. Returns its nodes and its matching classes."""
+def match(left: Factors, right: Factors, i: int, j: int, work: Workspace) -> _Product:
+    """Lay out the product of graphs i and j in `work`, and count its nodes and matching classes."""
     size, other, stop = 0, right.group_offsets[j], right.group_offsets[j + 1]
     for group in range(left.group_offsets[i], left.group_offsets[i + 1]):
         while other < stop and right.groups[other, 0] < left.groups[group, 0]:
@@ -138,7 +138,7 @@ def match(left: Factors, right: Factors, i: int, j: int, work: Workspace) -> tup
         n_matches += own_key == other_key
         own += own_key <= other_key
         other += other_key <= own_key
-    return size, n_matches
+    return _Product(size, n_matches)
 
 
 @compiled
@@ -151,7 +151,7 @@ def add_step(
     x: Array,
     y: Array,
 ) -> None:
-    """y += factor A× x."""
+    """Compute y += factor A× x, where A× is the adjacency matrix of the product graph."""
     for position in range(n_matches):
         own, other = work.matches[position, 0], work.matches[position, 1]
         tail_group, head_group = left.classes[own, 1], left.classes[own, 2]
@@ -163,29 +163,27 @@ def add_step(
             head, end = left.heads[start], start + ONE
             while end < stop and left.heads[end] == head:
                 end += ONE
-            of = head_block + head * head_width
+            x_row = head_block + head * head_width
             if (end - start - ONE) * (last - first) > (end - start) * tail_width // np.uint64(2):
                 # Arcs with one head share the step on the right, and then add whole rows.
                 for node in range(tail_width):
                     work.row[node] = 0
-                for twin in range(first, last):
-                    work.row[right.tails[twin]] += right.weights[twin] * x[of + right.heads[twin]]
-                for arc in range(start, end):
-                    to, weight = (
-                        tail_block + left.tails[arc] * tail_width,
-                        factor * left.weights[arc],
+                for mate in range(first, last):
+                    work.row[right.tails[mate]] += (
+                        right.weights[mate] * x[x_row + right.heads[mate]]
                     )
+                for arc in range(start, end):
+                    y_row = tail_block + left.tails[arc] * tail_width
+                    weight = factor * left.weights[arc]
                     for node in range(tail_width):
-                        y[to + node] += weight * work.row[node]
+                        y[y_row + node] += weight * work.row[node]
             else:
                 for arc in range(start, end):
-                    to, weight = (
-                        tail_block + left.tails[arc] * tail_width,
-                        factor * left.weights[arc],
-                    )
-                    for twin in range(first, last):
-                        y[to + right.tails[twin]] += (
-                            weight * right.weights[twin] * x[of + right.heads[twin]]
+                    y_row = tail_block + left.tails[arc] * tail_width
+                    weight = factor * left.weights[arc]
+                    for mate in range(first, last):
+                        y[y_row + right.tails[mate]] += (
+                            weight * right.weights[mate] * x[x_row + right.heads[mate]]
                         )
             start = end
 
@@ -203,12 +201,12 @@ def walk_sums(
     """Σ decayᵏ 1ᵀA×ᵏ1 for each pair of graphs. An INFINITE series must converge."""
     for pair in range(len(pairs)):
         i, j = pairs[pair, 0], pairs[pair, 1]
-        size, n_matches = match(left, right, i, j, work)
+        product = match(left, right, i, j, work)
         symmetric = not (left.directed[i] or right.directed[j])
         if symmetric and n_steps == INFINITE:
-            out[pair] = _by_conjugate_gradients(left, right, work, size, n_matches, decay)
+            out[pair] = _by_conjugate_gradients(left, right, work, product, decay)
         else:
-            out[pair] = _term_by_term(left, right, work, size, n_matches, n_steps, decay, symmetric)
+            out[pair] = _term_by_term(left, right, work, product, n_steps, decay, symmetric)
 
 
 @helper
@@ -216,12 +214,13 @@ def _term_by_term(
     left: Factors,
     right: Factors,
     work: Workspace,
-    size: int,
-    n_matches: int,
+    product: _Product,
     n_steps: int,
     decay: float,
     symmetric: bool,
 ) -> float:
+    """Return Σ decayᵏ 1ᵀA×ᵏ1 up to k = `n_steps`, or until the terms are negligible."""
+    size, n_matches = product
     x, y = work.vectors[0, :size], work.vectors[1, :size]
     x[:] = 1
     total, done = float(size), 0
@@ -246,28 +245,25 @@ def _term_by_term(
 
 @helper
 def _by_conjugate_gradients(
-    left: Factors, right: Factors, work: Workspace, size: int, n_matches: int, decay: float
+    left: Factors, right: Factors, work: Workspace, product: _Product, decay: float
 ) -> float:
-    """1ᵀ(I − decay A×)⁻¹1. The sum is quadratic in the residual, and needs no solution vector."""
-    residual, direction, image = (
-        work.vectors[0, :size],
-        work.vectors[1, :size],
-        work.vectors[2, :size],
-    )
+    """Return 1ᵀ(I − decay A×)⁻¹1, which the residuals give without the solution vector."""
+    (size, n_matches), vectors = product, work.vectors
+    residual, direction, image = vectors[0, :size], vectors[1, :size], vectors[2, :size]
     for node in range(size):
         residual[node] = direction[node] = image[node] = 1
-    total, energy = 0.0, float(size)
-    while energy > 1e-11 * size:
+    total, squared_residual = 0.0, float(size)
+    while squared_residual > 1e-11 * size:
         add_step(left, right, work, n_matches, -decay, direction, image)
         curvature = 0.0
         for node in range(size):
             curvature += direction[node] * image[node]
-        length, before, energy = energy / curvature, energy, 0.0
-        total += length * before
+        alpha, before, squared_residual = squared_residual / curvature, squared_residual, 0.0
+        total += alpha * before
         for node in range(size):
-            residual[node] -= length * image[node]
-            energy += residual[node] * residual[node]
-        memory = energy / before
+            residual[node] -= alpha * image[node]
+            squared_residual += residual[node] * residual[node]
+        beta = squared_residual / before
         for node in range(size):
-            image[node] = direction[node] = residual[node] + memory * direction[node]
+            image[node] = direction[node] = residual[node] + beta * direction[node]
     return total

@@ -30,7 +30,7 @@ def _membership(store: Store) -> sparse.csr_array:
 
 
 def walks_by_length(store: Store, n_steps: int | None, decay: float) -> Bags:
-    """√decayᵏ 1ᵀAᵏ1. A graph's infinite series, which must converge, ends when it is negligible."""
+    """Return the features √decayᵏ 1ᵀAᵏ1. An infinite series is cut where it becomes negligible."""
     matrix, membership = step_matrix(store, decay**0.5), _membership(store)
     walks, columns = np.ones(store.n_nodes), []
     for step in count():
@@ -50,7 +50,7 @@ def walks_by_length(store: Store, n_steps: int | None, decay: float) -> Bags:
 def walks_by_labels(
     store: Store, colors: Array, n_steps: int, decay: float, per_node: float
 ) -> Bags:
-    """The same for each label sequence, unless there are more than `per_node` for each node."""
+    """Count the walks by label sequence, and raise if there are over `per_node` for each node."""
     matrix, membership = step_matrix(store, decay**0.5), _membership(store)
     labels, label_keys = factorize(colors, "label", str)
     # Rows are the nodes where walks start, and columns their sequences.

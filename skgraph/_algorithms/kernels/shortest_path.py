@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,48 +13,60 @@ from skgraph._algorithms.core.jit import compiled, helper
 from skgraph._algorithms.core.runner import stop_if_cancelled
 from skgraph._algorithms.kernels.bags import Bags, add_key, table_for
 from skgraph._algorithms.kernels.label_groups import group_by_label
-from skgraph._algorithms.paths.bfs import WIDTH, advance, arrival, begin, finish, search_state
-from skgraph._algorithms.paths.dijkstra import dijkstra, heap_for
+from skgraph._algorithms.paths.bfs import WIDTH, BfsState, advance, begin, bfs_state, finish
+from skgraph._algorithms.paths.dijkstra import DijkstraState, dijkstra, dijkstra_state
 from skgraph.graph.storage.store import Store, frozen
 from skgraph.graph.storage.values import Array
 
 MAX_FEATURES = 10_000_000  # of one graph, which take about 1 GB
-# The loops return after this many steps, so that Ctrl-C is heard, and go on from a cursor: the
-# graph, its next source, and the number of keys so far.
+# The loops return after this many steps, so that Python can handle Ctrl-C. They resume from a
+# cursor, which holds the graph, its next source, and the number of keys so far.
 _STEPS_A_CALL = 5_000_000
 _GRAPH, _SOURCE, _SIZE = range(3)
 
 
+class _Graphs(NamedTuple):
+    offsets: Array  # each graph's first node
+    arcs: Csr  # Targets are numbered within their graph.
+    colors: Array
+
+
+class _LabelRuns(NamedTuple):
+    """Sources are sorted by label, so those of one label are a run of bits in a search's word."""
+
+    sources: Array
+    labels: Array  # of each node, numbered within its graph
+    masks: Array  # the bits of each run, stored at its first bit
+    run_of: Array  # the first bit of each bit's run
+    cells: Array  # Row 0 counts paths by (target label, run). Row 1 lists the cells in use.
+
+
 def _loop_for(store: Store, colors: Array, lengths: Array | None) -> Callable[..., None]:
-    """The compiled loop with its graphs and scratch arrays. It takes the rest of its arguments."""
-    graphs, sizes = Csr.of(store.indptr, store.indices), np.diff(store.offsets)
+    """Bind a loop to its graphs and scratch arrays. It then takes a cursor, a table and bags."""
+    graphs = _Graphs(store.offsets, Csr.of(store.indptr, store.indices), colors)
+    sizes = np.diff(store.offsets)
     largest = int(sizes.max(initial=0))
-    data: tuple[Array, ...]
-    if lengths is None:
-        groups = group_by_label(store, colors)
-        sources = (groups.order - np.repeat(store.offsets[:-1], sizes)).astype(np.uint32)
-        cells = np.zeros((2, WIDTH * int(np.diff(groups.offsets).max(initial=0)) + 1), np.uint64)
-        runs = np.empty(WIDTH, np.uint64), np.empty(WIDTH, np.int64)
-        loop, data = (
-            _count_hops,
-            (sources, groups.local, colors, cells, *runs, *search_state(largest)),
-        )
-    else:
-        state = np.full(largest, np.inf), np.empty(largest, np.uint32), *heap_for(len(lengths))
-        loop, data = _count_lengths, (frozen(lengths), colors, *state)
-    return partial(loop, store.offsets, *graphs, *data)
+    if lengths is not None:
+        search = dijkstra_state(largest, len(lengths))
+        return partial(_count_lengths, graphs, frozen(lengths), search)
+    groups = group_by_label(store, colors)
+    sources = (groups.order - np.repeat(store.offsets[:-1], sizes)).astype(np.uint32)
+    cells = np.zeros((2, WIDTH * int(np.diff(groups.offsets).max(initial=0)) + 1), np.uint64)
+    masks, run_of = np.empty(WIDTH, np.uint64), np.empty(WIDTH, np.int64)
+    runs = _LabelRuns(sources, groups.local, masks, run_of, cells)
+    return partial(_count_hops, graphs, runs, bfs_state(largest))
 
 
 def search_first_sources(store: Store, colors: Array, lengths: Array | None) -> float:
     """Make one call of the loop on one graph, and return the share of its sources that it did."""
     cursor, room = np.zeros(3, np.int64), 1 << 17
-    bag = np.zeros(2, np.int64), np.empty(room, np.uint64), np.empty(room)
-    _loop_for(store, colors, lengths)(cursor, table_for(room), *bag)
+    bags = Bags(np.zeros(2, np.int64), np.empty(room, np.uint64), np.empty(room))
+    _loop_for(store, colors, lengths)(cursor, table_for(room), bags)
     return 1 if cursor[_GRAPH] else min(cursor[_SOURCE] / store.n_nodes, 1)
 
 
 def shortest_path_bags(store: Store, colors: Array, lengths: Array | None) -> Bags:
-    """For simple graphs. Distances that agree in their first 32 bits are equal."""
+    """The graphs must be simple. Distances that agree in their first 32 bits count as equal."""
     loop, sizes = _loop_for(store, colors, lengths), np.diff(store.offsets)
     indptr = np.zeros(store.n_graphs + 1, dtype=np.int64)
     keys: Array
@@ -69,7 +82,7 @@ def shortest_path_bags(store: Store, colors: Array, lengths: Array | None) -> Ba
         table = table_for(capacity)
         while cursor[_GRAPH] < store.n_graphs and cursor[_SIZE] < len(keys):
             stop_if_cancelled()
-            loop(cursor, table, indptr, keys, counts)
+            loop(cursor, table, Bags(indptr, keys, counts))
         if cursor[_SIZE] - indptr[cursor[_GRAPH]] > MAX_FEATURES:
             raise too_many_features(f"A graph of {sizes[cursor[_GRAPH]]:,} nodes")
         capacity = min(4 * capacity, MAX_FEATURES + 1)
@@ -92,28 +105,15 @@ def _key(source_color: np.uint64, target_color: np.uint64, distance: float) -> n
 
 @compiled
 def _count_hops(
-    offsets: Array,
-    indptr: Array,
-    indices: Array,
-    sources: Array,
-    labels: Array,
-    colors: Array,
-    cells: Array,
-    masks: Array,
-    run_of: Array,
-    bits: Array,
-    lists: Array,
-    cursor: Array,
-    table: Array,
-    ends: Array,
-    keys: Array,
-    counts: Array,
+    graphs: _Graphs, runs: _LabelRuns, bfs: BfsState, cursor: Array, table: Array, bags: Bags
 ) -> None:
-    # Sources come sorted by label, so those of one label are a run of bits in a search's word.
+    """Add the shortest paths by hops to the bags, from the cursor until a pause or a full bag."""
+    (offsets, arcs, colors), (ends, keys, counts) = graphs, bags
+    sources, labels, masks, run_of, cells = runs
     size, n_steps = cursor[_SIZE], 0
     for graph in range(cursor[_GRAPH], len(offsets) - 1):
         base, stop = offsets[graph], offsets[graph + 1]
-        rows = indptr[base : stop + 1]
+        rows = Csr(arcs.indptr[base : stop + 1], arcs.indices)
         for first in range(base + cursor[_SOURCE], stop, WIDTH):
             batch = sources[first : min(first + WIDTH, stop)]
             run = 0
@@ -122,15 +122,16 @@ def _count_hops(
                     run, masks[bit] = bit, ZERO
                 masks[run] |= ONE << np.uint64(bit)
                 run_of[bit] = run
-            n_fresh = n_seen = begin(batch, bits, lists)
+            n_fresh = n_seen = begin(bfs, batch)
             distance, n_cells = 0.0, 0
             while n_fresh:
-                n_fresh, n_seen = advance(rows, indices, bits, lists, n_fresh, n_seen)
+                n_fresh, n_seen = advance(rows, bfs, n_fresh, n_seen)
                 distance += 1
                 n_steps += n_fresh + n_cells
                 n_cells = 0
                 for position in range(n_fresh):
-                    node, word = arrival(bits, lists, position)
+                    node = bfs.frontier[position]
+                    word = bfs.fresh[node]
                     while word:
                         run = run_of[lowest_bit(word)]
                         cell = WIDTH * labels[base + node] + run
@@ -143,11 +144,10 @@ def _count_hops(
                     cell = WIDTH * labels[target] + run
                     if size < len(keys):
                         key = _key(colors[base + batch[run]], colors[target], distance)
-                        size = add_key(
-                            table, keys, counts, ends[graph], size, key, np.float64(cells[0, cell])
-                        )
+                        count = np.float64(cells[0, cell])
+                        size = add_key(table, keys, counts, ends[graph], size, key, count)
                     cells[0, cell] = ZERO
-            finish(bits, lists, n_seen)
+            finish(bfs, n_seen)
             if size == len(keys) or n_steps > _STEPS_A_CALL:
                 cursor[_GRAPH], cursor[_SOURCE], cursor[_SIZE] = graph, first + WIDTH - base, size
                 return
@@ -157,29 +157,17 @@ def _count_hops(
 
 @compiled
 def _count_lengths(
-    offsets: Array,
-    indptr: Array,
-    indices: Array,
-    lengths: Array,
-    colors: Array,
-    distances: Array,
-    order: Array,
-    heap_keys: Array,
-    heap_items: Array,
-    cursor: Array,
-    table: Array,
-    ends: Array,
-    keys: Array,
-    counts: Array,
+    graphs: _Graphs, lengths: Array, search: DijkstraState, cursor: Array, table: Array, bags: Bags
 ) -> None:
+    """Do what `_count_hops` does, for arcs with lengths."""
+    (offsets, arcs, colors), (ends, keys, counts) = graphs, bags
+    distances, order = search.distances, search.order
     size, n_steps = cursor[_SIZE], 0
     for graph in range(cursor[_GRAPH], len(offsets) - 1):
         base, stop = offsets[graph], offsets[graph + 1]
-        rows = indptr[base : stop + 1]
+        rows = Csr(arcs.indptr[base : stop + 1], arcs.indices)
         for source in range(cursor[_SOURCE], stop - base):
-            n_reached = dijkstra(
-                rows, indices, lengths, source, distances, order, heap_keys, heap_items
-            )
+            n_reached = dijkstra(rows, lengths, source, search)
             for node in order[:n_reached]:
                 if node != source and size < len(keys):
                     key = _key(colors[base + source], colors[base + node], distances[node])

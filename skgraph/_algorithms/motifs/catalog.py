@@ -1,4 +1,4 @@
-"""The connected graphs on a few nodes, by definition.
+"""The connected motifs on a few nodes, derived from their definition.
 
 A labelled digraph's code has two bits for each pair i < j: 1 for i → j, and 2 for j → i.
 """
@@ -63,9 +63,11 @@ def _numbers(size: int) -> Array:
     matrices = np.zeros((len(codes), size, size), np.int64)
     for arc in permutations(range(size), 2):
         matrices[:, arc[0], arc[1]] = codes & code_of((arc,)) > 0
-    worth = 1 << np.arange(size * size).reshape(size, size)
+    bit_values = 1 << np.arange(size * size).reshape(size, size)
     orders = map(list, permutations(range(size)))
-    numbers = np.min([np.tensordot(matrices, worth[order][:, order]) for order in orders], axis=0)
+    numbers = np.min(
+        [np.tensordot(matrices, bit_values[order][:, order]) for order in orders], axis=0
+    )
     steps = matrices + matrices.transpose(0, 2, 1) + np.eye(size, dtype=np.int64)
     return numbers * np.linalg.matrix_power(steps, size).all(axis=(1, 2))
 
@@ -91,7 +93,7 @@ def motifs(size: int, directed: bool) -> tuple[Motif, ...]:
 
 @cache
 def motif_of_code(size: int) -> Array:
-    """Each code's position among the directed motifs. If not connected, it is one past them."""
+    """Map each code to its position among the directed motifs, or past them if not connected."""
     numbers, every = _numbers(size), motifs(size, True)
     position = np.full(numbers.max() + 1, len(every))
     position[[numbers[code_of(motif.edges)] for motif in every]] = range(len(every))
@@ -100,7 +102,7 @@ def motif_of_code(size: int) -> Array:
 
 @cache
 def induced_from_loose(size: int) -> Array:
-    """The integer map to induced counts, from counts that allow further pairs to be joined."""
+    """Return the integer matrix that turns non-induced counts into induced ones."""
     every, pairs = motifs(size, True), list(combinations(range(size), 2))
     masks = [
         sum(3 << _shift(*p) for p, kept in zip(pairs, keeps) if kept)
@@ -111,5 +113,5 @@ def induced_from_loose(size: int) -> Array:
         np.add.at(
             row, motif_of_code(size)[np.unique(np.bitwise_and(masks, code_of(motif.edges)))], 1
         )
-    # A motif holds itself once and otherwise sparser ones, so the inverse is whole.
+    # A motif contains itself once and otherwise only sparser ones, so the inverse is integral.
     return frozen(np.rint(np.linalg.inv(parts[:, :-1])).astype(np.int64))

@@ -1,9 +1,11 @@
 """Counting directed subgraphs of three or four nodes, without listing them.
 
-Each connected undirected shape is counted loosely, with the kinds of its own edges and whatever
-joins its other pairs. Only triangles and cliques are listed. The rest are products of counts by
-kind, and a linear map makes all of them induced.
+Each connected undirected shape is first counted as a non-induced ("loose") subgraph, by the
+directions of its edges. Only triangles and cliques are listed; the other counts are products of
+degrees by kind. A linear map then turns the loose counts into induced ones.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +17,24 @@ from skgraph._algorithms.core.runner import PerThread, Runner
 from skgraph._algorithms.motifs.catalog import induced_from_loose, motif_of_code
 from skgraph._algorithms.motifs.skeleton import Skeleton
 from skgraph.graph.storage.values import Array
+
+
+class _Rows(NamedTuple):
+    """A `Skeleton` in which each row lists the neighbours of lower rank first."""
+
+    indptr: Array
+    middles: Array  # where each row's neighbours of higher rank start
+    neighbors: Array
+    kinds: Array
+    degrees: Array  # [node, kind]
+    rank: Array
+
+
+class _Scratch(NamedTuple):
+    totals: Array  # the counts, by `_code`
+    marks: Array  # two rows, with the kind of each node's edge from u and from v
+    wedges: Array  # [w, two kinds] counts the paths u – v – w, and column 0 is their total
+    reached: Array  # the nodes w that have such a path
 
 
 def census_cost(graph: Csr, size: int) -> float:
@@ -30,43 +50,27 @@ def directed_counts(graph: Skeleton, size: int, cost: float, runner: Runner) -> 
     rank = (graph.graph.degrees() << 32) + np.arange(n_nodes)
     neighbors, kinds = np.empty_like(graph.neighbors), np.empty_like(graph.kinds)
     middles, degrees = np.empty(n_nodes, np.uint64), np.zeros((n_nodes, 4), np.int64)
-    _split_rows(*graph, rank, neighbors, kinds, middles, degrees)
-    rows = graph.indptr, middles, neighbors, kinds, degrees
+    rows = _Rows(graph.indptr, middles, neighbors, kinds, degrees, rank)
+    _split_rows(graph, rows)
 
-    def scratch() -> tuple[Array, ...]:
+    def new_scratch() -> _Scratch:
         totals, marks = np.zeros(len(motif_of), np.int64), np.zeros((2, n_nodes), np.uint8)
-        if size == 3:
-            return totals, marks[0]
-        return (
-            totals,
-            marks,
-            np.zeros((n_nodes + 1, 16), np.uint32),
-            np.empty(n_nodes + 1, np.uint32),
-        )
+        room = 0 if size == 3 else n_nodes + 1
+        return _Scratch(totals, marks, np.zeros((room, 16), np.uint32), np.empty(room, np.uint32))
 
-    scratches, count = PerThread(scratch), _count_three if size == 3 else _count_four
-    ranks = () if size == 3 else (rank,)
-    runner.fill(
-        lambda start, stop: count(*rows, *ranks, start, stop, *scratches.get()),
-        even_ranges(n_nodes, cost / BATCH_COST),
-    )
+    scratches, count = PerThread(new_scratch), _count_three if size == 3 else _count_four
+    ranges = even_ranges(n_nodes, cost / BATCH_COST)
+    runner.fill(lambda start, stop: count(rows, start, stop, scratches.get()), ranges)
     loose = np.zeros(motif_of.max() + 1, np.int64)
-    np.add.at(loose, motif_of, scratches.total(lambda parts: parts[0]))
+    np.add.at(loose, motif_of, scratches.total(lambda scratch: scratch.totals))
     return loose[:-1] @ induced_from_loose(size)
 
 
 @compiled
-def _split_rows(
-    indptr: Array,
-    old_neighbors: Array,
-    old_kinds: Array,
-    rank: Array,
-    neighbors: Array,
-    kinds: Array,
-    middles: Array,
-    degrees: Array,
-) -> None:
+def _split_rows(graph: Skeleton, rows: _Rows) -> None:
     """Put the neighbours of lower rank first, and count each node's by kind."""
+    _, old_neighbors, old_kinds = graph
+    indptr, middles, neighbors, kinds, degrees, rank = rows
     for node in range(len(rank)):
         low, high = indptr[node], indptr[node + 1]
         for stub in range(low, high):
@@ -80,8 +84,9 @@ def _split_rows(
 
 @inlined
 def _code(k01: int, k02: int, k12: int, k03: int, k13: int, k23: int) -> np.uint64:
-    """From the kind of each pair, as seen from its first node."""
-    return np.uint64(k01 | k02 << 2 | k12 << 4 | k03 << 6 | k13 << 8 | k23 << 10)
+    """Encode a subgraph from the kind of each pair, as seen from the pair's first node."""
+    low_byte = signed(k01 | k02 << 2 | k12 << 4 | k03 << 6)
+    return np.uint64(low_byte | signed(k13) << 8 | signed(k23) << 10)
 
 
 @inlined
@@ -95,25 +100,16 @@ def _n_pairs(first: int, second: int, is_same: bool) -> int:
 
 
 @inlined
-def _mark(
-    indptr: Array, neighbors: Array, kinds: Array, node: int, marks: Array, keep: int
-) -> None:
-    for stub in range(indptr[node], indptr[node + 1]):
-        marks[neighbors[stub]] = kinds[stub] * keep
+def _mark(rows: _Rows, node: int, marks: Array, keep: int) -> None:
+    for stub in range(rows.indptr[node], rows.indptr[node + 1]):
+        marks[rows.neighbors[stub]] = rows.kinds[stub] * keep
 
 
 @compiled
-def _count_three(
-    indptr: Array,
-    middles: Array,
-    neighbors: Array,
-    kinds: Array,
-    degrees: Array,
-    start: int,
-    stop: int,
-    totals: Array,
-    marks: Array,
-) -> None:
+def _count_three(rows: _Rows, start: int, stop: int, scratch: _Scratch) -> None:
+    """Count the wedges centred on a range of nodes, and the triangles whose lowest node is one."""
+    indptr, middles, neighbors, kinds, degrees, _ = rows
+    totals, marks = scratch.totals, scratch.marks[0]
     for u in range(start, stop):
         for s in range(1, 4):
             for t in range(s, 4):
@@ -131,6 +127,7 @@ def _count_three(
 
 @helper
 def _add_stars(degrees: Array, totals: Array) -> None:
+    """Count the stars around a node, from its degrees by kind."""
     for r in range(1, 4):
         for s in range(r, 4):
             for t in range(s, 4):
@@ -140,7 +137,7 @@ def _add_stars(degrees: Array, totals: Array) -> None:
 
 @helper
 def _add_wedge_pairs(wedges: Array, between: int, totals: Array) -> None:
-    """Diamonds or cycles, from the common neighbours of nodes 0 and 1 by their two kinds."""
+    """Count diamonds or cycles, from the common neighbours of nodes 0 and 1 by their two kinds."""
     for first in range(5, 16):
         for second in range(first, 16 if wedges[first] else 0):
             ways = _n_pairs(signed(wedges[first]), signed(wedges[second]), first == second)
@@ -148,29 +145,21 @@ def _add_wedge_pairs(wedges: Array, between: int, totals: Array) -> None:
 
 
 @compiled
-def _count_four(
-    indptr: Array,
-    middles: Array,
-    neighbors: Array,
-    kinds: Array,
-    degrees: Array,
-    rank: Array,
-    start: int,
-    stop: int,
-    totals: Array,
-    marks: Array,
-    wedges: Array,
-    reached: Array,
-) -> None:
-    """Each edge u – v is taken at its end of higher rank, so that the shorter row is scanned."""
+def _count_four(rows: _Rows, start: int, stop: int, scratch: _Scratch) -> None:
+    """Count the stars, paths, paws, cycles, diamonds and cliques at a range of nodes u.
+
+    Each edge u – v is taken at its end of higher rank, so that the shorter row is scanned.
+    """
+    indptr, middles, neighbors, kinds, degrees, rank = rows
+    totals, marks, wedges, reached = scratch
     from_u, from_v, common = marks[0], marks[1], wedges[-1]
     for u in range(start, stop):
         _add_stars(degrees[u], totals)
-        _mark(indptr, neighbors, kinds, u, from_u, 1)
+        _mark(rows, u, from_u, 1)
         n_reached = 0
         for stub in range(indptr[u], middles[u]):
             v, uv, n_common = neighbors[stub], kinds[stub], 0
-            _mark(indptr, neighbors, kinds, v, from_v, 1)
+            _mark(rows, v, from_v, 1)
             for far in range(indptr[v], indptr[v + 1]):
                 w, vw = neighbors[far], kinds[far]
                 uw = from_u[w]
@@ -189,7 +178,7 @@ def _count_four(
                 for last in range(indptr[w], middles[w] if far < middles[v] else indptr[w]):
                     ux, vx = from_u[neighbors[last]], from_v[neighbors[last]]
                     totals[_code(uv, uw, vw, ux, vx, kinds[last])] += (ux > 0) & (vx > 0)
-            _mark(indptr, neighbors, kinds, v, from_v, 0)
+            _mark(rows, v, from_v, 0)
             for s in range(1, 4):  # paths through u – v
                 for t in range(1, 4):
                     ways = (degrees[u, s] - (s == uv)) * (degrees[v, t] - (t == _reversed(uv)))
@@ -201,4 +190,4 @@ def _count_four(
             if wedges[reached[position], 0] > 1:
                 _add_wedge_pairs(wedges[reached[position]], signed(0), totals)
             wedges[reached[position]] = 0
-        _mark(indptr, neighbors, kinds, u, from_u, 0)
+        _mark(rows, u, from_u, 0)

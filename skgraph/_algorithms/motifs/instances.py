@@ -1,6 +1,7 @@
 """Listing the places where a motif is induced."""
 
 from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,13 @@ from skgraph._algorithms.motifs.skeleton import IN, MUTUAL, OUT, Skeleton
 from skgraph.graph.storage.values import Array
 
 
+class _Pattern(NamedTuple):
+    kinds: Array  # [i, j] is the kind of the motif's edge from i to j, or 0
+    rises: Array  # see `_must_rise`
+
+
 def list_instances(graph: Skeleton, edges: Edges, directed: bool, count: int) -> Array:
-    """The first `count`, which exist, each once. Column i holds the motif's node i."""
+    """List `count` distinct instances, which must exist. Column i holds the motif's node i."""
     size = np.max(edges) + 1
     kinds = np.zeros((size, size), np.uint8)
     for u, v in edges:
@@ -22,10 +28,10 @@ def list_instances(graph: Skeleton, edges: Edges, directed: bool, count: int) ->
         kinds[v, u] |= IN if directed else MUTUAL
     order = _search_order(kinds > 0)
     kinds = np.ascontiguousarray(kinds[order][:, order])
-    plan = kinds, _must_rise(kinds)
-    found, n_found, state = np.empty((count, size), np.int64), 0, np.empty((3, size), np.int64)
+    pattern = _Pattern(kinds, _must_rise(kinds))
+    found, n_found, stack = np.empty((count, size), np.int64), 0, np.empty((3, size), np.int64)
     for start, stop in even_ranges(graph.graph.n_nodes, min(graph.graph.n_nodes, 1000)):
-        n_found = _search(*graph, *plan, start, stop, *state, found, n_found)
+        n_found = _search(graph, pattern, start, stop, stack, found, n_found)
     return found[:, np.argsort(order)]
 
 
@@ -39,7 +45,7 @@ def _search_order(joined: Array) -> list[int]:
 
 
 def _must_rise(kinds: Array) -> Array:
-    """[i, j]: node j lies above node i, in the one listing of an instance that is kept.
+    """Entry [i, j] requires node j to have a higher number than node i, so no instance repeats.
 
     These conditions break the motif's symmetries (Grochow and Kellis 2007).
     """
@@ -52,15 +58,9 @@ def _must_rise(kinds: Array) -> Array:
 
 
 @inlined
-def _fits(
-    indptr: Array,
-    neighbors: Array,
-    kinds: Array,
-    wanted: Array,
-    rises: Array,
-    nodes: Array,
-    depth: int,
-) -> bool:
+def _fits(graph: Skeleton, pattern: _Pattern, nodes: Array, depth: int) -> bool:
+    """Check that the node at `depth` is joined to the earlier ones just as in the motif."""
+    (indptr, neighbors, kinds), (wanted, rises) = graph, pattern
     node = nodes[depth]
     for earlier in range(depth):
         if node == nodes[earlier] or (rises[earlier, depth] and node < nodes[earlier]):
@@ -84,19 +84,18 @@ def _least_joined(indptr: Array, wanted: Array, nodes: Array, depth: int) -> int
 
 @compiled
 def _search(
-    indptr: Array,
-    neighbors: Array,
-    kinds: Array,
-    wanted: Array,
-    rises: Array,
+    graph: Skeleton,
+    pattern: _Pattern,
     start: int,
     stop: int,
-    nodes: Array,
-    parents: Array,
-    cursors: Array,
+    stack: Array,
     found: Array,
     n_found: int,
 ) -> int:
+    """Append the instances rooted in a range of nodes by backtracking, and return the new count."""
+    (indptr, neighbors, kinds), wanted = graph, pattern.kinds
+    # The candidates at each depth are the neighbours of an earlier node, called its parent.
+    nodes, parents, cursors = stack[0], stack[1], stack[2]
     for root in range(start, stop):
         nodes[0], parents[1], cursors[1], depth = root, 0, indptr[root], 1
         while depth and n_found < len(found):
@@ -105,9 +104,7 @@ def _search(
                 depth -= 1
                 continue
             nodes[depth], cursors[depth] = neighbors[stub], stub + 1
-            if kinds[stub] != wanted[parent, depth] or not _fits(
-                indptr, neighbors, kinds, wanted, rises, nodes, depth
-            ):
+            if kinds[stub] != wanted[parent, depth] or not _fits(graph, pattern, nodes, depth):
                 continue
             if depth + 1 < len(nodes):
                 depth += 1

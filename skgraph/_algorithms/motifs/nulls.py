@@ -19,7 +19,7 @@ _BATCH_STUBS = 200_000
 
 
 def motif_counts(graphs: list[Skeleton], size: int, directed: bool, runner: Runner) -> Array:
-    """A row for each graph. They have the same number of nodes."""
+    """Return a row of counts for each graph. All graphs must have the same number of nodes."""
     if directed:
         cost = census_cost(graphs[0].graph, size) if len(graphs) == 1 else 0
         return np.array([directed_counts(graph, size, cost, runner) for graph in graphs])
@@ -31,7 +31,7 @@ def motif_counts(graphs: list[Skeleton], size: int, directed: bool, runner: Runn
 
 
 def null_cost(graph: Skeleton, size: int, n_switches: float) -> float:
-    """Of making one null graph and counting in it."""
+    """Estimate the nanoseconds needed to make one null graph and count its motifs."""
     count = census_cost(graph.graph, min(size, 4)) * (5 if size == 5 else 1)
     return count + 40 * move_count(graph, n_switches)
 

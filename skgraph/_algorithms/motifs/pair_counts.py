@@ -26,7 +26,7 @@ def number_hubs(degrees: Array) -> Array:
     room = math.isqrt(2 * min(max(2**22, 16 * n_edges), 300 * n_edges))
     chosen = np.argsort(-degrees, kind="stable")[:room]
     if len(degrees) > room:
-        # Counters slow every move, so they must save long scans often: at two random stubs' ends.
+        # Counters slow every move, so they are used only if the average scan would be long.
         shares = degrees[chosen] / max(degrees.sum(), 1)
         mean_scan = np.sum(degrees[chosen] * shares * (2 * np.cumsum(shares) - shares))
         chosen = chosen[(degrees[chosen] >= _HUB_DEGREE) & (mean_scan > _HUB_DEGREE / 4)]
@@ -48,13 +48,13 @@ def _place(first: int, second: int) -> np.uint64:
 
 @inlined
 def add(pairs: PairCounts, u: int, v: int, change: int) -> None:
-    """Pairs that are not both hubs write to counters that are never read."""
-    pairs.counters[_place(pairs.hubs[u], pairs.hubs[v])] += change
+    """Change a pair's count. Pairs that are not both hubs use counters that are never read."""
+    pairs.counters[_place(pairs.hubs[u], pairs.hubs[v])] += np.uint8(signed(change))
 
 
 @inlined
 def times_joined(indptr: Array, neighbors: Array, pairs: PairCounts, u: int, v: int) -> int:
-    """A loop counts as two or more. `neighbors` has RUN spare items."""
+    """Count the edges u – v, with a loop as two or more. `neighbors` needs RUN spare items."""
     count = 2 * (u == v)
     if len(pairs.counters) and min(pairs.hubs[u], pairs.hubs[v]):
         return count + pairs.counters[_place(pairs.hubs[u], pairs.hubs[v])]

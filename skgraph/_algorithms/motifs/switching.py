@@ -5,6 +5,8 @@ stubs of one class trade partners, and is undone if that gives a loop or joins a
 move is as likely as its reverse and an undone one counts, so the limit is the uniform distribution.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from skgraph._algorithms.core.bits import RUN, fetch, signed
@@ -30,6 +32,33 @@ _AHEAD, _CACHED_STUBS = 32, 100_000
 _LOW_HALF = np.uint64(32)
 
 
+class _Stubs(NamedTuple):
+    """What no move changes. A stub is one end of an edge."""
+
+    indptr: Array
+    owners: Array  # each stub's node
+    classes: Array  # each stub's kind and side
+    by_class: Array  # the stubs, sorted by class
+    class_starts: Array
+    n_out: Array  # each node's one-way outgoing stubs, or 0 in a bipartite graph
+    hubs: Array  # see `PairCounts`
+    is_directed: bool
+
+
+class _Chains(NamedTuple):
+    """What the moves change, with a row for each random graph."""
+
+    neighbors: Array
+    mates: Array  # the stub at the other end of each stub's edge
+    counters: Array  # see `PairCounts`
+
+
+class _Scratch(NamedTuple):
+    stream: Array
+    trades: Array  # the pairs of stubs of a compound move
+    drawn: Array  # the pairs of stubs of the next single moves
+
+
 def move_count(graph: Skeleton, n_switches: float) -> int:
     n_edges = len(graph.neighbors) // 2
     return max(int(n_switches * n_edges), _MIN_MOVES) if n_edges > 1 else 0
@@ -37,7 +66,7 @@ def move_count(graph: Skeleton, n_switches: float) -> int:
 
 class Switcher:
     def __init__(self, graph: Skeleton, sides: Array | None, n_switches: float) -> None:
-        """`graph` has sorted rows. With `sides`, edges go on crossing them."""
+        """`graph` has sorted rows. With `sides`, every sample is bipartite too."""
         owners, n_nodes = graph.graph.sources(), graph.graph.n_nodes
         order = np.lexsort([graph.kinds, owners])  # a row's outgoing stubs come first
         mates = np.argsort(order)[stable_order(graph.neighbors, n_nodes)[order]]
@@ -48,33 +77,23 @@ class Switcher:
         classes = self.graph.kinds + (0 if sides is None else 4 * sides[owners].astype(np.uint8))
         n_out = np.bincount(owners[graph.kinds == OUT], minlength=n_nodes) * (sides is None)
         by_class = np.argsort(classes, kind="stable").astype(np.uint32)
-        self.tables = owners, classes, by_class, offsets_of(np.bincount(classes)), n_out
-        self.hubs = number_hubs(graph.graph.degrees())
-        self.is_directed = bool(np.any(graph.kinds == OUT))
+        starts, hubs = offsets_of(np.bincount(classes)), number_hubs(graph.graph.degrees())
+        directed = bool(np.any(graph.kinds == OUT))
+        self.stubs = _Stubs(graph.indptr, owners, classes, by_class, starts, n_out, hubs, directed)
 
     def __sizeof__(self) -> int:
         return 18 * len(self.mates)  # Dask sends an argument once if it is large
 
     def sample(self, seed: int, first: int, count: int) -> list[Skeleton]:
-        """The graphs numbered from `first`."""
+        """Return `count` random graphs. Each depends only on the seed and its number."""
         padded = np.append(self.graph.neighbors, np.zeros(RUN, np.uint32))
         neighbors, mates = (np.tile(part, (count, 1)) for part in (padded, self.mates))
-        counters = np.zeros((count, n_counters(self.hubs)), np.uint8)
+        chains = _Chains(neighbors, mates, np.zeros((count, n_counters(self.stubs.hubs)), np.uint8))
         trades, drawn = (np.empty((size, 2), np.uint32) for size in (_MAX_TRADES, _AHEAD))
         for done in range(0, self.n_moves, _MOVES_A_CALL):
-            moves = min(_MOVES_A_CALL, self.n_moves - done), not done, self.is_directed, first
-            _switch(
-                self.graph.indptr,
-                *self.tables,
-                *moves,
-                new_stream(seed + done),
-                trades,
-                drawn,
-                neighbors,
-                mates,
-                self.hubs,
-                counters,
-            )
+            scratch = _Scratch(new_stream(seed + done), trades, drawn)
+            n_moves = min(_MOVES_A_CALL, self.n_moves - done)
+            _switch(self.stubs, chains, first, n_moves, not done, scratch)
         return [
             Skeleton(self.graph.indptr, row[:-RUN], self.graph.kinds) for row in frozen(neighbors)
         ]
@@ -84,7 +103,7 @@ class Switcher:
 def _trade(
     owners: Array, neighbors: Array, mates: Array, pairs: PairCounts, s: int, t: int
 ) -> None:
-    """a – b and c – d become a – d and c – b. Its own inverse."""
+    """Turn the edges a – b and c – d into a – d and c – b. A second call undoes the first."""
     of_s, of_t = mates[s], mates[t]
     if of_s != t:
         a, b, c, d = owners[s], neighbors[s], owners[t], neighbors[t]
@@ -95,28 +114,20 @@ def _trade(
 
 
 @inlined
-def _two_stubs(classes: Array, by_class: Array, starts: Array, stream: Array) -> tuple[int, int]:
-    bits = draw(stream)
+def _two_stubs(stubs: _Stubs, stream: Array) -> tuple[np.uint32, np.uint32]:
+    """Draw a stub uniformly, and a second one from the same class."""
+    bits, classes = draw(stream), stubs.classes
     s = np.uint32(below(bits, len(classes)))
-    start, stop = starts[classes[s]], starts[classes[s] + 1]
-    return s, by_class[np.uint64(start + below(bits << _LOW_HALF, stop - start))]  # type: ignore[return-value]
+    start, stop = stubs.class_starts[classes[s]], stubs.class_starts[classes[s] + 1]
+    return s, stubs.by_class[np.uint64(start + below(bits << _LOW_HALF, stop - start))]
 
 
 @inlined
-def _draw_ahead(
-    indptr: Array,
-    owners: Array,
-    classes: Array,
-    by_class: Array,
-    starts: Array,
-    neighbors: Array,
-    mates: Array,
-    stream: Array,
-    drawn: Array,
-) -> None:
-    """The stubs of the next moves. On a large graph, what those will read is fetched together."""
+def _draw_ahead(stubs: _Stubs, neighbors: Array, mates: Array, scratch: _Scratch) -> None:
+    """Draw the stubs of the next moves. On a large graph, also prefetch what they will read."""
+    indptr, owners, drawn = stubs.indptr, stubs.owners, scratch.drawn
     for move in range(len(drawn)):
-        drawn[move, 0], drawn[move, 1] = _two_stubs(classes, by_class, starts, stream)
+        drawn[move, 0], drawn[move, 1] = _two_stubs(stubs, scratch.stream)
     for stage in range(3 if len(mates) > _CACHED_STUBS else 0):
         for end in range(2 * len(drawn)):
             stub = drawn[end >> 1, end & 1]
@@ -130,10 +141,9 @@ def _draw_ahead(
 
 
 @inlined
-def _propose_path(
-    indptr: Array, classes: Array, n_out: Array, neighbors: Array, stream: Array, trades: Array
-) -> int:
+def _propose_path(stubs: _Stubs, neighbors: Array, stream: Array, trades: Array) -> int:
     """a → b → c → d becomes a → c → b → d. Where d is a, that reverses a triangle."""
+    indptr, classes, n_out = stubs.indptr, stubs.classes, stubs.n_out
     stub = below(draw(stream), len(classes))
     for step in range(2):
         node = neighbors[stub]
@@ -146,40 +156,22 @@ def _propose_path(
 
 @compiled
 def _switch(
-    indptr: Array,
-    owners: Array,
-    classes: Array,
-    by_class: Array,
-    starts: Array,
-    n_out: Array,
-    n_moves: int,
-    is_start: bool,
-    is_directed: bool,
-    first: int,
-    stream: Array,
-    trades: Array,
-    drawn: Array,
-    all_neighbors: Array,
-    all_mates: Array,
-    hubs: Array,
-    counters: Array,
+    stubs: _Stubs, chains: _Chains, first: int, n_moves: int, is_start: bool, scratch: _Scratch
 ) -> None:
+    """Attempt `n_moves` moves in each chain. Row i is the random graph number `first` + i."""
+    indptr, owners, is_directed = stubs.indptr, stubs.owners, stubs.is_directed
+    stream, trades, drawn = scratch
     seed = stream[0]
-    for row in range(len(all_mates)):
-        neighbors, mates, pairs = (
-            all_neighbors[row],
-            all_mates[row],
-            PairCounts(hubs, counters[row]),
-        )
-        for stub in range(len(owners) if is_start and counters.size else 0):
+    for row in range(len(chains.mates)):
+        neighbors, mates = chains.neighbors[row], chains.mates[row]
+        pairs = PairCounts(stubs.hubs, chains.counters[row])
+        for stub in range(len(owners) if is_start and len(pairs.counters) else 0):
             add(pairs, owners[stub], neighbors[stub], owners[stub] < neighbors[stub])
         stream[0] = mix(seed + np.uint64(first + row))
         for move in range(n_moves):
             ahead = move % _AHEAD
             if not ahead:
-                _draw_ahead(
-                    indptr, owners, classes, by_class, starts, neighbors, mates, stream, drawn
-                )
+                _draw_ahead(stubs, neighbors, mates, scratch)
             choice = below(draw(stream), 16) if is_directed else 2
             if choice > 1:  # one trade, which is cheaper to check before it is made
                 s, t = drawn[ahead, 0], drawn[ahead, 1]
@@ -190,17 +182,15 @@ def _switch(
                 ):
                     _trade(owners, neighbors, mates, pairs, s, t)
                 continue
-            # Single trades do not reach every directed graph: the way may lead through a bad one.
+            # Single trades cannot reach every directed graph, so some moves combine several.
             if choice:
-                n_trades = _propose_path(indptr, classes, n_out, neighbors, stream, trades)
+                n_trades = _propose_path(stubs, neighbors, stream, trades)
             else:
                 n_trades = 2
                 while n_trades < len(trades) and not below(draw(stream), 3):
                     n_trades += 1
                 for trade in range(n_trades):
-                    trades[trade, 0], trades[trade, 1] = _two_stubs(
-                        classes, by_class, starts, stream
-                    )
+                    trades[trade, 0], trades[trade, 1] = _two_stubs(stubs, stream)
             for trade in range(n_trades):
                 _trade(owners, neighbors, mates, pairs, trades[trade, 0], trades[trade, 1])
             for end in range(2 * n_trades):

@@ -35,13 +35,10 @@ def _ends(u: Array, v: Array) -> list[Array]:
 def group_pairs(
     u: Array, v: Array, n_nodes: int, priority: Array | None
 ) -> tuple[PairGroups, Array]:
-    """The groups, and the pairs' order in them. With `priority`, its higher end leads each pair."""
+    """Return the groups and the pairs' order in them. The end of higher `priority` leads."""
     ranks = frozen(np.empty(0, np.int64) if priority is None else priority)
-    cursors, order, targets = (
-        np.zeros(n_nodes + 1, np.int64),
-        np.empty(len(u), np.int64),
-        np.empty(len(u), np.uint32),
-    )
+    cursors = np.zeros(n_nodes + 1, np.int64)
+    order, targets = np.empty(len(u), np.int64), np.empty(len(u), np.uint32)
     _sort_pairs(*_ends(u, v), ranks, cursors, order, targets)
     sources = np.flatnonzero(np.diff(cursors[:-1], prepend=0))
     return PairGroups(sources.astype(np.uint32), np.append(0, cursors[sources]), targets), order
@@ -51,7 +48,7 @@ def group_pairs(
 def _sort_pairs(
     u: Array, v: Array, priority: Array, cursors: Array, order: Array, targets: Array
 ) -> None:
-    """A counting sort by leading end, which leaves each cursor at the end of its group."""
+    """Sort the pairs by source with a counting sort. Each cursor ends at the end of its group."""
     for pair in range(len(u)):
         cursors[_leader(u[pair], v[pair], priority) + 1] += 1
     for node in range(1, len(cursors)):
@@ -64,13 +61,14 @@ def _sort_pairs(
 
 @inlined
 def _leader(u: int, v: int, priority: Array) -> int:
+    """Return the end of higher priority, or the lower node in a tie, without a branch."""
     if not len(priority):
         return u
     return u ^ ((u ^ v) * (2 * priority[v] + (v < u) > 2 * priority[u]))
 
 
 def group_by_busiest(u: Array, v: Array, n_nodes: int, symmetric: bool) -> tuple[PairGroups, Array]:
-    """Few groups, for work that costs the whole graph for each."""
+    """Group each pair under its more frequent end, since each group costs a whole search."""
     busyness = np.bincount(u, minlength=n_nodes) + np.bincount(v, minlength=n_nodes)
     return group_pairs(u, v, n_nodes, busyness if symmetric else None)
 
@@ -84,7 +82,7 @@ def map_batches(
     runner: Runner,
     stage: str,
 ) -> Array:
-    """One value a pair, from ``function(*arrays, *groups)`` on whole batches of `width` sources."""
+    """Get a value for each pair from ``function(*arrays, *groups)``, in batches of `width`."""
     groups, order = grouped
     n_batches = -(-len(groups.sources) // width)
     # A task sets up arrays over all nodes, so it takes several batches unless they are slow.
@@ -103,22 +101,21 @@ def find_arcs(graph: Csr, u: Array, v: Array, runner: Runner) -> Array:
     """Whether each u → v is an arc."""
     found, ends = np.empty(len(u), dtype=bool), _ends(u, v)
     runner.fill(
-        lambda start, stop: _find_arcs(*graph, *ends, start, stop, found),
+        lambda start, stop: _find_arcs(graph, *ends, start, stop, found),
         even_ranges(len(u), len(u) / 1e5),
     )
     return found
 
 
 @compiled
-def _find_arcs(
-    indptr: Array, indices: Array, u: Array, v: Array, start: int, stop: int, found: Array
-) -> None:
+def _find_arcs(graph: Csr, u: Array, v: Array, start: int, stop: int, found: Array) -> None:
+    """Fill `found` for a range of pairs."""
     for pair in range(start, stop):
-        found[pair] = find_arc(indptr, indices, u[pair], v[pair]) >= 0
+        found[pair] = find_arc(graph.indptr, graph.indices, u[pair], v[pair]) >= 0
 
 
 def deal_pairs(first_hashes: Array, second_hashes: Array, u: Array, v: Array, n: int) -> Array:
-    """A number below `n` for each pair, from the hashes of its ends."""
+    """Assign each pair a number below `n`, such as a fold, from the hashes of its ends."""
     dealt = np.empty(len(u), np.int32)
     _deal(first_hashes, second_hashes, *_ends(u, v), int(n), dealt)
     return dealt
@@ -126,5 +123,6 @@ def deal_pairs(first_hashes: Array, second_hashes: Array, u: Array, v: Array, n:
 
 @compiled
 def _deal(first: Array, second: Array, u: Array, v: Array, n: int, dealt: Array) -> None:
+    """Fill `dealt` for `deal_pairs`."""
     for pair in range(len(u)):
         dealt[pair] = below(mix(first[u[pair]] + second[v[pair]]), n)

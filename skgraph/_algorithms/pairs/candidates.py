@@ -20,7 +20,7 @@ class PairSpace:
     """Numbers the pairs of nodes within groups. In a bipartite graph they cross the sides.
 
     Nodes are ranked so that each one's partners are a range of ranks. Unless `both_ways`, an
-    undirected pair stands once: from side 0, or from its earlier node.
+    undirected pair appears once: from side 0, or from its earlier node.
     """
 
     def __init__(self, store: Store, groups: Array, *, both_ways: bool = False) -> None:
@@ -35,7 +35,7 @@ class PairSpace:
             np.searchsorted(keys[self.order], wanted, side) for side in ("left", "right")
         )
         if self.sides is not None and store.directed[0]:
-            # An arc against the way that all others go is no candidate.
+            # If all arcs leave one side, an arc from the other side is not a candidate.
             stop = np.where(np.isin(self.sides, self.sides[store.sources()]), stop, self.first)
         elif self.once:
             self.first = np.minimum(np.maximum(self.first, self.rank + 1), stop)
@@ -57,22 +57,22 @@ class PairSpace:
         return _distinct(self.numbers(np.append(u, nodes), np.append(v, nodes)))
 
     def draw(self, size: int, taken: Array, rng: np.random.Generator) -> Array:
-        """Distinct numbers outside `taken`, uniformly; all that there are, if those are fewer."""
+        """Draw up to `size` distinct numbers uniformly from those that are not `taken`."""
         n_free = int(self.offsets[-1]) - len(taken)
         free = rng.choice(n_free, min(size, n_free), replace=False)
         return free + np.searchsorted(taken - np.arange(len(taken)), free, side="right")
 
     def all_blocks(self, nodes: Array) -> Iterator[Array]:
-        """The numbers of these nodes' pairs. A node's are never split between blocks."""
+        """Yield the numbers of these nodes' pairs in blocks. A node's pairs stay in one block."""
         for start, stop in balanced_ranges(self.sizes[nodes], BLOCK):
             yield ranges(self.offsets[nodes[start:stop]], self.sizes[nodes[start:stop]])
 
     def near_blocks(
         self, nodes: Array, within: Store, n_first: Array | None = None
     ) -> Iterator[Array]:
-        """Likewise, those that a path of two steps joins in `within`, or of three across sides.
+        """Yield blocks of the pairs that are two steps apart in `within`, or three if bipartite.
 
-        `n_first` adds that many of the first pairs of each of these nodes.
+        The first `n_first` pairs of each node are included too, whatever their distance.
         """
         n_first = np.minimum(0 if n_first is None else n_first, self.sizes[nodes])
         step = links(within if self.sides is None else undirected_simple(within))
@@ -90,13 +90,13 @@ class PairSpace:
             yield _distinct(np.append(numbers, ranges(self.offsets[block], n_first[start:stop])))
 
     def near_sizes(self, step: sparse.csr_array) -> Array:
-        """A bound on the nodes near each node."""
+        """Bound the number of pairs that `near_blocks` finds for each node."""
         walks = step @ step.sum(axis=1)
         return np.minimum(walks if self.sides is None else step @ walks, len(walks))
 
 
 def _distinct(numbers: Array) -> Array:
-    """Sorted, and without −1."""
+    """Return the distinct numbers other than −1, sorted."""
     numbers = np.sort(numbers)
     return numbers[np.diff(numbers, prepend=-1) > 0]
 

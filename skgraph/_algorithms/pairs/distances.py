@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from skgraph._algorithms.core.bits import ONE
 from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.jit import compiled
 from skgraph._algorithms.core.runner import Runner
-from skgraph._algorithms.pairs.batches import group_by_busiest, map_batches
-from skgraph._algorithms.paths.bfs import WIDTH, advance, begin, finish, has_reached, search_state
+from skgraph._algorithms.pairs.batches import PairGroups, group_by_busiest, map_batches
+from skgraph._algorithms.paths.bfs import WIDTH, BfsState, advance, begin, bfs_state, finish
 from skgraph.graph.storage.store import frozen
 from skgraph.graph.storage.values import Array
 
@@ -16,53 +17,40 @@ def distance_batch_cost(graph: Csr) -> float:
 
 
 def pair_distances(graph: Csr, u: Array, v: Array, symmetric: bool, runner: Runner) -> Array:
-    """For distinct nodes. With no path it is the number of nodes, longer than any path."""
+    """Return the hops between distinct nodes, or the number of nodes if there is no path."""
     grouped = group_by_busiest(u, v, graph.n_nodes, symmetric)
-    return map_batches(
-        _distances, graph, grouped, WIDTH, distance_batch_cost(graph), runner, "distances"
-    )
+    cost = distance_batch_cost(graph)
+    return map_batches(_distances, (graph,), grouped, WIDTH, cost, runner, "distances")
 
 
-def _distances(
-    indptr: Array, indices: Array, sources: Array, starts: Array, targets: Array
-) -> Array:
-    graph = Csr.of(indptr, indices)
-    distances = np.full(len(targets), float(graph.n_nodes))
-    lanes = np.repeat(np.arange(len(sources)) % WIDTH, np.diff(starts))
-    groups = map(frozen, (sources, starts, targets))
-    _search(
-        *graph, *groups, lanes, np.arange(len(targets)), *search_state(graph.n_nodes), distances
-    )
+def _distances(graph: Csr, sources: Array, starts: Array, targets: Array) -> Array:
+    distances, waiting = np.full(len(targets), float(graph.n_nodes)), np.arange(len(targets))
+    source_bits = np.repeat(np.arange(len(sources), dtype=np.uint64) % WIDTH, np.diff(starts))
+    groups = PairGroups(*map(frozen, (sources, starts, targets)))
+    _search(Csr.of(*graph), groups, source_bits, waiting, bfs_state(graph.n_nodes), distances)
     return distances
 
 
 @compiled
 def _search(
-    indptr: Array,
-    indices: Array,
-    sources: Array,
-    starts: Array,
-    targets: Array,
-    lanes: Array,
-    waiting: Array,
-    bits: Array,
-    lists: Array,
-    distances: Array,
+    graph: Csr, groups: PairGroups, source_bits: Array, waiting: Array, bfs: BfsState, hops: Array
 ) -> None:
+    """Write each pair's distance. A search stops once none of its pairs is left in `waiting`."""
+    sources, starts, targets = groups
     for first in range(0, len(sources), WIDTH):
         last = min(first + WIDTH, len(sources))
-        size = n_seen = begin(sources[first:last], bits, lists)
+        size = n_seen = begin(bfs, sources[first:last])
         low, high, distance = starts[first], starts[last], 0
         while size and high > low:
-            size, n_seen = advance(indptr, indices, bits, lists, size, n_seen)
+            size, n_seen = advance(graph, bfs, size, n_seen)
             distance += 1
             kept = low
             for position in range(low, high):
                 pair = waiting[position]
-                if has_reached(bits, lanes[pair], targets[pair]):
-                    distances[pair] = distance
+                if (bfs.seen[targets[pair]] >> source_bits[pair]) & ONE:
+                    hops[pair] = distance
                 else:
                     waiting[kept] = pair
                     kept += 1
             high = kept
-        finish(bits, lists, n_seen)
+        finish(bfs, n_seen)

@@ -12,7 +12,7 @@ from skgraph.graph.structure import simplified, undirected_simple
 
 
 class ShortPaths:
-    """Two steps follow direction. Three steps are for bipartite graphs, and ignore it."""
+    """Paths of two steps follow direction. Those of three, for bipartite graphs, ignore it."""
 
     def __init__(self, store: Store, n_steps: int) -> None:
         store = simplified(store) if n_steps == 2 else undirected_simple(store)
@@ -39,7 +39,7 @@ class ShortPaths:
         """The number of paths from u to v, counted no further than each pair's limit."""
         counts = np.empty(len(u), np.int64)
         columns = [frozen(column.astype(np.int64)) for column in (u, v, limits)]
-        for start, stop in even_ranges(len(u), len(u) / 1e4):  # Ctrl-C is heard between calls
+        for start, stop in even_ranges(len(u), len(u) / 1e4):  # Ctrl-C works only between calls.
             parts = (column[start:stop] for column in columns)
             _count(self.out, self.into, self.n_steps, *parts, counts[start:stop])
         return counts
@@ -49,20 +49,21 @@ class ShortPaths:
 
 
 def _neighbor(
-    graph: Csr, nodes: Array, rng: np.random.Generator, but: Array | None = None
+    graph: Csr, nodes: Array, rng: np.random.Generator, excluded: Array | None = None
 ) -> Array:
-    """A uniformly drawn neighbour of each node, other than `but`."""
+    """A uniformly drawn neighbour of each node, other than `excluded`."""
     starts, sizes = graph.indptr[nodes].astype(np.int64), graph.degrees()[nodes]
-    if but is None:
+    if excluded is None:
         return graph.indices[starts + rng.integers(sizes)]
     drawn = graph.indices[starts + rng.integers(sizes - 1)]
-    return np.where(drawn == but, graph.indices[starts + sizes - 1], drawn)
+    return np.where(drawn == excluded, graph.indices[starts + sizes - 1], drawn)
 
 
 @compiled
 def _count(
     out: Csr, into: Csr, n_steps: int, u: Array, v: Array, limits: Array, counts: Array
 ) -> None:
+    """Fill `counts` for `ShortPaths.count`."""
     for pair in range(len(u)):
         start, end, limit = u[pair], v[pair], limits[pair]
         if n_steps == 2:
@@ -85,7 +86,7 @@ def _degree(graph: Csr, node: int) -> int:
 
 @helper
 def _n_between(out: Csr, into: Csr, start: int, end: int, skipped: int, limit: int) -> int:
-    """The nodes between `start` and `end`. The shorter row is searched for in the longer one."""
+    """Count the nodes w on paths start → w → end, by looking the shorter row up in the longer."""
     if _degree(out, start) > _degree(into, end):
         out, into, start, end = into, out, end, start
     count = 0

@@ -4,40 +4,50 @@ Only the nodes on some source's frontier are visited, so sources that lie close 
 most of their steps even on a graph of large diameter.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from skgraph._algorithms.core.bits import ONE, ZERO
+from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.jit import helper, inlined
 from skgraph.graph.storage.values import Array
 
 WIDTH = 64
-_SEEN, _FRESH, _ARRIVING = range(3)
 
 
-def search_state(n_nodes: int) -> tuple[Array, Array]:
-    """The `bits` and `lists` that a search works in. `finish` leaves them ready for the next."""
-    return np.zeros((3, n_nodes), dtype=np.uint64), np.empty((3, n_nodes + 1), dtype=np.uint32)
+class BfsState(NamedTuple):
+    """The first three arrays have a word for each node, with a bit for each source."""
+
+    seen: Array  # the sources that have reached the node
+    fresh: Array  # those that reached it in the last step, if it is on the frontier
+    arriving: Array  # those that reach it in the current step
+    seen_nodes: Array
+    frontier: Array
+    touched: Array  # the next frontier
+
+
+def bfs_state(n_nodes: int) -> BfsState:
+    return BfsState(*np.zeros((3, n_nodes), np.uint64), *np.empty((3, n_nodes + 1), np.uint32))
 
 
 @helper
-def begin(sources: Array, bits: Array, lists: Array) -> int:
-    """Start from up to 64 distinct sources. Returns the size of the frontier."""
+def begin(bfs: BfsState, sources: Array) -> int:
+    """Start from up to 64 distinct sources, and return the size of the frontier."""
     for position in range(len(sources)):
         node = sources[position]
-        bits[_SEEN, node] = bits[_FRESH, node] = ONE << np.uint64(position)
-        lists[_SEEN, position] = lists[_FRESH, position] = node
+        bfs.seen[node] = bfs.fresh[node] = ONE << np.uint64(position)
+        bfs.seen_nodes[position] = bfs.frontier[position] = node
     return len(sources)
 
 
 @inlined
-def advance(
-    indptr: Array, indices: Array, bits: Array, lists: Array, size: int, n_seen: int
-) -> tuple[int, int]:
-    """Take one step. Returns the new frontier's size, and the number of nodes seen so far."""
-    seen, fresh, arriving = bits[_SEEN], bits[_FRESH], bits[_ARRIVING]
-    frontier, touched = lists[_FRESH], lists[_ARRIVING]
+def advance(graph: Csr, bfs: BfsState, size: int, n_seen: int) -> tuple[int, int]:
+    """Take one step, and return the new frontier's size and the number of nodes seen so far."""
+    indptr, indices = graph
+    seen, fresh, arriving, seen_nodes, frontier, touched = bfs
     n_touched = 0
-    if 8 * size >= len(indptr):  # so many that a sweep beats keeping a list
+    if 8 * size >= len(indptr):  # For a large frontier, sweeping all nodes beats listing them.
         for position in range(size):
             node = frontier[position]
             word = fresh[node]
@@ -59,7 +69,7 @@ def advance(
                 n_touched += (before == ZERO) & (new != ZERO)
     for position in range(n_touched):
         node = touched[position]
-        frontier[position] = lists[_SEEN, n_seen] = node
+        frontier[position] = seen_nodes[n_seen] = node
         n_seen += seen[node] == ZERO
         fresh[node] = arriving[node]
         seen[node] |= arriving[node]
@@ -67,26 +77,8 @@ def advance(
     return n_touched, n_seen
 
 
-@inlined
-def arrival(bits: Array, lists: Array, position: int) -> tuple[int, np.uint64]:
-    """A node of the frontier, and the sources that have just reached it."""
-    node = lists[_FRESH, position]
-    return node, bits[_FRESH, node]
-
-
-@inlined
-def has_reached(bits: Array, source_bit: int, node: int) -> bool:
-    return (bits[_SEEN, node] >> np.uint64(source_bit)) & ONE != ZERO
-
-
-@inlined
-def seen_node(bits: Array, lists: Array, position: int) -> tuple[int, np.uint64]:
-    """A node that has been seen, and the sources that have reached it."""
-    node = lists[_SEEN, position]
-    return node, bits[_SEEN, node]
-
-
 @helper
-def finish(bits: Array, lists: Array, n_seen: int) -> None:
+def finish(bfs: BfsState, n_seen: int) -> None:
+    """Clear the state for the next search."""
     for position in range(n_seen):
-        bits[_SEEN, lists[_SEEN, position]] = ZERO
+        bfs.seen[bfs.seen_nodes[position]] = ZERO

@@ -1,87 +1,84 @@
-"""For a block of sources, what their shortest paths add to each node."""
+"""Sums of distances and of Brandes's dependencies at each node, over a block of sources."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from skgraph._algorithms.core.bits import popcount
 from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.jit import compiled, helper, inlined
-from skgraph._algorithms.core.simd import LANES, filled, load, only, store, tables, total
-from skgraph._algorithms.paths.bfs import (
-    WIDTH,
-    advance,
-    arrival,
-    begin,
-    finish,
-    search_state,
-    seen_node,
-)
-from skgraph._algorithms.paths.dijkstra import TIE, dijkstra, heap_for
+from skgraph._algorithms.core.simd import LANES, Lanes, filled, load, only, store, tables, total
+from skgraph._algorithms.paths.bfs import WIDTH, BfsState, advance, begin, bfs_state, finish
+from skgraph._algorithms.paths.dijkstra import TIE, DijkstraState, dijkstra, dijkstra_state
 from skgraph.graph.storage.store import frozen
 from skgraph.graph.storage.values import Array
 
-# Per node: the sources that reach it, their distances, the inverses of those, and its share of
-# their shortest paths.
+# The columns of a node's sums: the number of sources that reach it, their distances, the inverses
+# of those, and their dependency on it, which is its share of their shortest paths.
 REACH, DISTANCE, INVERSE, DEPENDENCY = range(4)
 
 
-def distance_sums(indptr: Array, indices: Array, sources: Array) -> Array:
-    """An array of shape (n_nodes, 4) without dependencies, counting hops."""
-    graph = Csr.of(indptr, indices)
+class _HopScratch(NamedTuple):
+    visits: Array  # the nodes of each level of the search
+    masks: Array  # for each visit, a bit for each source that arrives
+    levels: Array  # where each level starts in `visits`
+    counts: Array  # [node, source]: the number of shortest paths
+    shares: Array  # [node, source]: see `_add_dependencies`
+    pending: Array  # the rows of the level in progress
+
+
+class _LengthScratch(NamedTuple):
+    search: DijkstraState
+    ranks: Array  # each node's position in the search's order
+    steps: Array  # the arcs on shortest paths, as rows of two nodes
+    paths: Array  # see `_add_dependencies`
+
+
+def distance_sums(graph: Csr, sources: Array) -> Array:
+    """Return the sums by hops, of shape (n_nodes, 4), with the dependencies left at zero."""
     sums = np.zeros((graph.n_nodes, 4))
-    _hop_sums(*graph, frozen(sources), *search_state(graph.n_nodes), sums)
+    _hop_sums(Csr.of(*graph), frozen(sources), bfs_state(graph.n_nodes), sums)
     return sums
 
 
-def dependencies(
-    indptr: Array, indices: Array, in_starts: Array, in_nodes: Array, masses: Array, sources: Array
-) -> Array:
-    """Just that column, counting hops. The second pair of arrays is the reversed graph.
-
-    A node stands for as many ends of paths as its mass.
-    """
-    graphs, n_nodes = (*Csr.of(indptr, indices), *Csr.of(in_starts, in_nodes)), len(indptr) - 1
+def dependencies(graph: Csr, reverse: Csr, masses: Array, sources: Array) -> Array:
+    """Return the column of dependencies by hops. A node of mass m counts as m ends of paths."""
+    n_nodes, sums = graph.n_nodes, np.zeros(graph.n_nodes)
     visits, masks = np.empty(LANES * n_nodes, np.uint32), np.empty(LANES * n_nodes, np.uint16)
-    state = *search_state(n_nodes), visits, masks, np.empty(n_nodes + 2, np.int64)
-    sums = np.zeros(n_nodes)
-    _hop_paths(*graphs, frozen(masses), frozen(sources), *state, *tables(3, n_nodes), sums)
+    scratch = _HopScratch(visits, masks, np.empty(n_nodes + 2, np.int64), *tables(3, n_nodes))
+    inputs = Csr.of(*graph), Csr.of(*reverse), frozen(masses), frozen(sources)
+    _hop_paths(*inputs, bfs_state(n_nodes), scratch, sums)
     if not np.isfinite(sums).all():
-        sums = length_sums(indptr, indices, np.ones(len(indices)), masses, True, sources)
-        return sums[:, DEPENDENCY, None]
+        sums = length_sums(graph, np.ones(len(graph.indices)), masses, True, sources)[:, DEPENDENCY]
     return sums[:, None]
 
 
 def length_sums(
-    indptr: Array, indices: Array, lengths: Array, masses: Array, betweenness: bool, sources: Array
+    graph: Csr, lengths: Array, masses: Array, betweenness: bool, sources: Array
 ) -> Array:
-    """All four columns where arcs have lengths, for any number of shortest paths."""
-    graph, n_nodes = Csr.of(indptr, indices), len(indptr) - 1
-    sums = np.zeros((n_nodes, 4))
-    order, steps = np.empty(n_nodes, np.uint32), np.empty((len(indices) + 1, 2), np.uint32)
-    state = np.full(n_nodes, np.inf), np.empty(n_nodes, np.uint32), *heap_for(len(indices))
-    work = order, steps, np.zeros((n_nodes, 2))
-    _length_paths(
-        *graph, *map(frozen, (lengths, masses, sources)), betweenness, *state, *work, sums
-    )
+    """Return all four columns for arcs with lengths. The numbers of paths cannot overflow."""
+    n_nodes, n_arcs, sums = graph.n_nodes, len(lengths), np.zeros((graph.n_nodes, 4))
+    ranks, steps = np.empty(n_nodes, np.uint32), np.empty((n_arcs + 1, 2), np.uint32)
+    scratch = _LengthScratch(dijkstra_state(n_nodes, n_arcs), ranks, steps, np.zeros((n_nodes, 2)))
+    inputs = map(frozen, (lengths, masses, sources))
+    _length_paths(Csr.of(*graph), *inputs, betweenness, scratch, sums)
     return sums
 
 
 @compiled
-def _hop_sums(
-    indptr: Array, indices: Array, sources: Array, bits: Array, lists: Array, sums: Array
-) -> None:
+def _hop_sums(graph: Csr, sources: Array, bfs: BfsState, sums: Array) -> None:
+    """Add each source's distance in hops to the sums of the nodes that it reaches."""
     for first in range(0, len(sources), WIDTH):
-        size = n_seen = begin(sources[first : first + WIDTH], bits, lists)
+        size = n_seen = begin(bfs, sources[first : first + WIDTH])
         distance = 0.0
         while size:
-            size, n_seen = advance(indptr, indices, bits, lists, size, n_seen)
+            size, n_seen = advance(graph, bfs, size, n_seen)
             distance += 1
             inverse = 1 / distance
             for position in range(size):
-                node, word = arrival(bits, lists, position)
-                _add_distance(sums, node, popcount(word), distance, inverse)
-        finish(bits, lists, n_seen)
+                node = bfs.frontier[position]
+                _add_distance(sums, node, popcount(bfs.fresh[node]), distance, inverse)
+        finish(bfs, n_seen)
 
 
 @inlined
@@ -93,77 +90,71 @@ def _add_distance(sums: Array, node: int, count: int, distance: float, inverse: 
 
 @compiled
 def _hop_paths(
-    indptr: Array,
-    indices: Array,
-    in_starts: Array,
-    in_nodes: Array,
+    graph: Csr,
+    reverse: Csr,
     masses: Array,
     sources: Array,
-    bits: Array,
-    lists: Array,
-    visits: Array,
-    masks: Array,
-    levels: Array,
-    counts: Array,
-    shares: Array,
-    pending: Array,
+    bfs: BfsState,
+    scratch: _HopScratch,
     sums: Array,
 ) -> None:
-    """`_add_dependencies` for sixteen sources at once. Counts that overflow give NaN.
+    """Add the dependencies of sixteen sources at a time. Path counts that overflow give NaN.
 
     A level's values are held back until it is complete. The neighbours that have a value are then
     just the predecessors, or on the way back the successors, so a node adds up whole rows.
     """
+    visits, masks, levels, counts, shares, pending = scratch
     for first in range(0, len(sources), LANES):
         batch = sources[first : first + LANES]
-        size = n_seen = begin(batch, bits, lists)
+        size = n_seen = begin(bfs, batch)
         for lane in range(len(batch)):
             counts[batch[lane], lane] = 1
         depth = levels[0] = 0
         while True:
-            size, n_seen = advance(indptr, indices, bits, lists, size, n_seen)
+            size, n_seen = advance(graph, bfs, size, n_seen)
             if not size:
                 break
             start = levels[depth]
             depth += 1
             levels[depth] = start + size
             for position in range(size):
-                node, word = arrival(bits, lists, position)
+                node = bfs.frontier[position]
+                word = bfs.fresh[node]
                 visits[start + position], masks[start + position] = node, word
-                arriving = only(np.uint16(word), _sum_rows(counts, in_starts, in_nodes, node))
+                arriving = only(np.uint16(word), _sum_over_neighbors(counts, reverse, node))
                 store(pending, position, arriving)
-            _release(pending, visits, start, size, counts)
+            _add_pending(pending, visits, start, size, counts)
         for level in range(depth - 1, -1, -1):
             start, size = levels[level], levels[level + 1] - levels[level]
             for position in range(size):
                 node, mask = visits[start + position], masks[start + position]
-                onward, count = _sum_rows(shares, indptr, indices, node), load(counts, node)
+                onward, count = _sum_over_neighbors(shares, graph, node), load(counts, node)
                 store(pending, position, only(mask, onward + filled(masses[node]) / count))
-            _release(pending, visits, start, size, shares)
+            _add_pending(pending, visits, start, size, shares)
         for lane in range(len(batch)):
             # A source has no dependency on itself.
             shares[batch[lane], lane] = pending[0, lane] = masses[batch[lane]]
         source_masses = load(pending, 0)
         for position in range(n_seen):
-            node, word = seen_node(bits, lists, position)
-            count = load(counts, node)
+            node = bfs.seen_nodes[position]
+            word, count = bfs.seen[node], load(counts, node)
             onward = load(shares, node) - filled(masses[node]) / count
             sums[node] += total(only(np.uint16(word), onward * count * source_masses))
             store(counts, node, filled(0.0))
             store(shares, node, filled(0.0))
-        finish(bits, lists, n_seen)
+        finish(bfs, n_seen)
 
 
 @inlined
-def _sum_rows(table: Array, indptr: Array, indices: Array, node: int) -> Any:
+def _sum_over_neighbors(table: Array, graph: Csr, node: int) -> Lanes:
     rows = filled(0.0)
-    for arc in range(indptr[node], indptr[node + 1]):
-        rows = rows + load(table, indices[arc])
+    for arc in range(graph.indptr[node], graph.indptr[node + 1]):
+        rows = rows + load(table, graph.indices[arc])
     return rows
 
 
 @inlined
-def _release(pending: Array, visits: Array, start: int, size: int, table: Array) -> None:
+def _add_pending(pending: Array, visits: Array, start: int, size: int, table: Array) -> None:
     for position in range(size):
         node = visits[start + position]
         store(table, node, load(table, node) + load(pending, position))
@@ -171,23 +162,19 @@ def _release(pending: Array, visits: Array, start: int, size: int, table: Array)
 
 @compiled
 def _length_paths(
-    indptr: Array,
-    indices: Array,
+    graph: Csr,
     lengths: Array,
     masses: Array,
     sources: Array,
     betweenness: bool,
-    distances: Array,
-    ranks: Array,
-    keys: Array,
-    items: Array,
-    order: Array,
-    steps: Array,
-    paths: Array,
+    scratch: _LengthScratch,
     sums: Array,
 ) -> None:
+    """Add each source's distances to the sums, and with `betweenness` its dependencies too."""
+    (indptr, indices), (search, ranks, steps, paths) = graph, scratch
+    distances = search.distances
     for source in sources:
-        reached = order[: dijkstra(indptr, indices, lengths, source, distances, order, keys, items)]
+        reached = search.order[: dijkstra(graph, lengths, source, search)]
         if betweenness:
             for rank in range(len(reached)):
                 ranks[reached[rank]] = rank
@@ -213,7 +200,7 @@ _COUNT, _SHARE = range(2)
 def _add_dependencies(
     reached: Array, steps: Array, masses: Array, paths: Array, sums: Array
 ) -> None:
-    """Brandes 2001, over the steps of shortest paths in order. `paths` is zero before and after.
+    """Add one source's dependencies δ (Brandes 2001). The counts in `paths` start and end at 0.
 
     With σ paths to a node of mass m, the share (m + δ)/σ is m/σ plus its successors' shares.
     """
@@ -242,7 +229,7 @@ def _add_dependencies(
 def _add_dependencies_in_logs(
     reached: Array, steps: Array, masses: Array, paths: Array, sums: Array
 ) -> None:
-    """For more paths than a float holds. The second column is then δ itself."""
+    """Do the same with log σ, for counts beyond floating point. The share column then holds δ."""
     for node in reached:
         paths[node, _COUNT], paths[node, _SHARE] = -np.inf, 0
     paths[reached[0], _COUNT] = 0

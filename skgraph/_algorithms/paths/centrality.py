@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,12 +42,12 @@ _LENGTHS = _Method(length_sums, 1, 80, 4)
 
 @dataclass
 class PathCentralities:
-    """Normalised as in networkx. Distances lead to a node."""
+    """The scores are normalised as in networkx, and use the distances towards each node."""
 
     graph: Csr  # simple
     symmetric: bool
     lengths: Array | None
-    components: Array  # numbers the weak ones
+    components: Array  # each node's weakly connected component
     with_betweenness: bool
     n_sources: int | None
     seed: int
@@ -80,17 +80,17 @@ class PathCentralities:
             core, masses, pairs = fold_trees(graph, np.bincount(self.components)[self.components])
             graph = graph.renumbered(core)
 
-        def more(renumbered: Csr, order: Array) -> tuple[Array, ...]:
-            return *(renumbered if self.symmetric else renumbered.reversed()), masses[core[order]]
+        def more(renumbered: Csr, order: Array) -> tuple[Csr, Array]:
+            return renumbered if self.symmetric else renumbered.reversed(), masses[core[order]]
 
         if len(core):
             pairs[core] += self._total(_DEPENDENCIES, graph, self.components[core], more)[:, 0]
         return pairs
 
     def _total(
-        self, method: _Method, graph: Csr, components: Array, more: Callable[[Csr, Array], Any]
+        self, method: _Method, graph: Csr, components: Array, more: Callable[[Csr, Array], tuple]
     ) -> Array:
-        """Over all sources. `more` gives the method's other arguments, in the nodes' new order."""
+        """Sum over all sources. `more` gives the method's other arguments after renumbering."""
         n_nodes, sizes = graph.n_nodes, np.bincount(components)
         sources, scale = _choose_sources(components, sizes, self.n_sources, self.seed)
         cost = method.node_cost * sizes + method.arc_cost * np.bincount(components, graph.degrees())
@@ -105,7 +105,7 @@ class PathCentralities:
         costs = np.bincount(np.arange(len(sources)) // width, cost[components[order[sources]]])
         # Each block returns an array over all nodes, so it has to be worth that.
         blocks = balanced_ranges(costs, max(8 * BATCH_COST, 1000 * n_nodes))
-        arguments = *graph, *more(graph, order)
+        arguments = graph, *more(graph, order)
         batches = np.unique(np.linspace(0, len(costs) - 1, 4 if width > 1 else 16).astype(int))
         some = np.concatenate([sources[width * batch : width * (batch + 1)] for batch in batches])
         job = "Betweenness" if self.with_betweenness else "Closeness"

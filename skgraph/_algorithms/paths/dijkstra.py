@@ -1,35 +1,39 @@
 """Shortest paths where edges have lengths."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.jit import helper, inlined
 from skgraph.graph.storage.values import Array
 
-# Path lengths this close, relatively, are equal: 0.1 + 0.2 ties with 0.3.
+# Path lengths within this relative tolerance are equal, so that 0.1 + 0.2 ties with 0.3.
 TIE = 1e-12
 
 
-def heap_for(n_arcs: int) -> tuple[Array, Array]:
-    return np.empty(n_arcs + 2), np.empty(n_arcs + 2, dtype=np.uint32)
+class DijkstraState(NamedTuple):
+    distances: Array  # The caller resets these to infinity after each search.
+    order: Array  # the reached nodes, nearest first
+    heap_keys: Array  # a binary heap of distances, with its root at 1
+    heap_nodes: Array
+
+
+def dijkstra_state(n_nodes: int, n_arcs: int) -> DijkstraState:
+    heap = np.empty(n_arcs + 2), np.empty(n_arcs + 2, np.uint32)
+    return DijkstraState(np.full(n_nodes, np.inf), np.empty(n_nodes, np.uint32), *heap)
 
 
 @helper
-def dijkstra(
-    indptr: Array,
-    indices: Array,
-    lengths: Array,
-    source: int,
-    distances: Array,
-    order: Array,
-    keys: Array,
-    items: Array,
-) -> int:
-    """Fill `distances`, infinite on entry, and `order`, nearest first. Returns their number."""
+def dijkstra(graph: Csr, lengths: Array, source: int, state: DijkstraState) -> int:
+    """Fill the state's `distances` and `order`, and return the number of nodes reached."""
+    indptr, indices = graph
+    distances, order, keys, items = state
     distances[source], keys[1], items[1] = 0, 0, source
     size, n_reached = 1, 0
     while size:
         distance, node = keys[1], items[1]
-        # Sink the hole to a leaf without comparing, then raise the last entry from there.
+        # Pop the root: move the hole down to a leaf, then sift the last entry up from there.
         size -= 1
         hole = 1
         while 2 * hole <= size:
@@ -37,7 +41,7 @@ def dijkstra(
             keys[hole], items[hole] = keys[child], items[child]
             hole = child
         if hole <= size:
-            _raise(keys, items, hole, keys[size + 1], items[size + 1])
+            _sift_up(keys, items, hole, keys[size + 1], items[size + 1])
         if distance > distances[node]:
             continue
         order[n_reached] = node
@@ -47,12 +51,12 @@ def dijkstra(
             if through < distances[indices[arc]]:
                 distances[indices[arc]] = through
                 size += 1
-                _raise(keys, items, size, through, indices[arc])
+                _sift_up(keys, items, size, through, indices[arc])
     return n_reached
 
 
 @inlined
-def _raise(keys: Array, items: Array, hole: int, key: float, item: int) -> None:
+def _sift_up(keys: Array, items: Array, hole: int, key: float, item: int) -> None:
     while hole > 1 and keys[hole >> 1] > key:
         keys[hole], items[hole] = keys[hole >> 1], items[hole >> 1]
         hole >>= 1

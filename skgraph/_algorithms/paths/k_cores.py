@@ -12,14 +12,15 @@ def core_numbers(graph: Csr) -> Array:
     """`graph` is symmetric and has no loops. A neighbour listed twice counts twice."""
     degrees = graph.degrees().astype(np.int32)
     remaining = np.arange(graph.n_nodes, dtype=np.uint32)
-    _peel(*graph, degrees, remaining, np.empty(graph.n_nodes + 1, dtype=np.uint32))
+    _peel(graph, degrees, remaining, np.empty(graph.n_nodes + 1, dtype=np.uint32))
     return degrees
 
 
 @compiled
-def _peel(indptr: Array, indices: Array, degrees: Array, remaining: Array, queue: Array) -> None:
+def _peel(graph: Csr, degrees: Array, remaining: Array, queue: Array) -> None:
+    """Lower `degrees` to the core numbers, by removing the nodes of degree 0, then 1, and so on."""
     # A node is scanned once for each level up to its core number, which is at most its degree.
-    n_remaining, level = len(remaining), 0
+    (indptr, indices), n_remaining, level = graph, len(remaining), 0
     while n_remaining:
         size, kept = 0, 0
         for position in range(n_remaining):

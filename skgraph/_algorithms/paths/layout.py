@@ -1,4 +1,4 @@
-"""Places in the plane, whose distances follow those in the graph."""
+"""Node positions in the plane, whose distances follow those in the graph."""
 
 import numpy as np
 from scipy import sparse
@@ -12,7 +12,7 @@ _N_STEPS = 80
 
 
 def layout(links: sparse.csr_array) -> Array:
-    """For a symmetric matrix of ones. An edge is about 1 long, and components stand in rows."""
+    """Lay out a symmetric 0/1 matrix. An edge is about 1 long, and components are set in rows."""
     labels = connected_components(links, directed=False)[1]
     order, starts = np.argsort(labels, kind="stable"), offsets_of(np.bincount(labels))
     blocks, places = links[order][:, order], np.zeros((len(labels), 2))
@@ -30,8 +30,10 @@ def layout(links: sparse.csr_array) -> Array:
 
 
 def _connected(links: sparse.csr_array) -> Array:
-    """Stress against a few far-apart nodes and the neighbours (after Ortmann, Klimenta and Brandes
-    2016), from the principal axes of the distances to those (Brandes and Pich 2006)."""
+    """Lay out one component by sparse stress majorisation (Ortmann, Klimenta and Brandes 2016).
+
+    It starts from pivot MDS (Brandes and Pich 2006). Points are complex numbers.
+    """
     size = links.shape[0]
     if size < 3:
         return np.array([[0.0, 0], [1, 0]])[:size]
@@ -46,13 +48,13 @@ def _connected(links: sparse.csr_array) -> Array:
     points = (axes[:, :2] * np.sqrt(spreads[:2])) @ np.array([1, 1j])
     points *= hops.mean() / np.abs(points[:, None] - points[pivots]).mean()
     points += np.random.default_rng(0).normal(scale=0.1, size=(size, 2)) @ np.array([1, 1j])
-    # A pivot stands for the nodes round it, but not against those that are among them.
+    # A distant pivot represents the nodes around it, so it weighs as much as they would.
     weights = np.where(hops > 2, size / len(pivots), hops > 0) / np.maximum(hops, 1) ** 2
     ends, degrees = links.tocoo(), links.sum(axis=1)
     for _ in range(_N_STEPS):
         wanted = points[pivots] + hops * _unit(points[:, None] - points[pivots])
-        beside = points[ends.col] + _unit(points[ends.row] - points[ends.col])
-        pulls = np.sum(weights * wanted, axis=1) + np.add.reduceat(beside, links.indptr[:-1])
+        by_neighbor = points[ends.col] + _unit(points[ends.row] - points[ends.col])
+        pulls = np.sum(weights * wanted, axis=1) + np.add.reduceat(by_neighbor, links.indptr[:-1])
         points += 0.8 * (pulls / (weights.sum(axis=1) + degrees) - points)
     places = np.column_stack([points.real, points.imag])
     return places - places.min(axis=0)

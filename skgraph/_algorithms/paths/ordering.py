@@ -9,28 +9,18 @@ from skgraph.graph.storage.values import Array
 
 def nearby_order(graph: Csr, width: int) -> Array:
     """The nodes, ordered so that each `width` in a row tend to lie close together."""
-    order = np.empty(graph.n_nodes, dtype=np.uint32)
-    _grow_patches(
-        *graph,
-        width,
-        np.zeros(graph.n_nodes, np.bool_),
-        np.full(graph.n_nodes, -1),
-        order.copy(),
-        order,
-    )
+    order, queue = np.empty((2, graph.n_nodes), dtype=np.uint32)
+    taken, queued_in = np.zeros(graph.n_nodes, np.bool_), np.full(graph.n_nodes, -1)
+    _grow_patches(graph, width, taken, queued_in, queue, order)
     return order
 
 
 @compiled
 def _grow_patches(
-    indptr: Array,
-    indices: Array,
-    width: int,
-    taken: Array,
-    queued_in: Array,
-    queue: Array,
-    order: Array,
+    graph: Csr, width: int, taken: Array, queued_in: Array, queue: Array, order: Array
 ) -> None:
+    """Fill `order` with patches of `width` nodes, each found by a short breadth-first search."""
+    indptr, indices = graph
     size = 0
     for seed in range(len(taken)):
         if taken[seed]:

@@ -1,4 +1,4 @@
-"""Folding the trees that hang from an undirected graph into the nodes that they hang from."""
+"""Removing the trees attached to an undirected graph, so that betweenness searches less."""
 
 from typing import NamedTuple
 
@@ -12,8 +12,8 @@ from skgraph.graph.storage.values import Array
 
 class Folded(NamedTuple):
     core: Array  # the nodes on or between cycles
-    masses: Array  # of each node: itself, and all that hangs from it
-    separated: Array  # ordered pairs that a node separates, with an end hanging from it
+    masses: Array  # each node's count of itself and the nodes of its trees
+    separated: Array  # ordered pairs that a node separates, with an end in one of its trees
 
 
 def fold_trees(graph: Csr, component_sizes: Array) -> Folded:
@@ -26,6 +26,7 @@ def fold_trees(graph: Csr, component_sizes: Array) -> Folded:
 
 @compiled
 def _fold(indptr: Array, indices: Array, degrees: Array, masses: Array, squares: Array) -> None:
+    """Merge each leaf into its parent. `squares` sums the squared masses of a node's subtrees."""
     for first in range(len(degrees)):
         leaf = first
         while degrees[leaf] == 1:

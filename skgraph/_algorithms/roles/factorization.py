@@ -68,7 +68,7 @@ def typical_nodes(features: Array, ranges: Array) -> tuple[Array, Array]:
 
 
 def factorize_rows(rows: Array, counts: Array, n_roles: int, seed: int) -> tuple[Array, float]:
-    """Roles that sum to 1, from the commonest one, and the squared error that they leave."""
+    """Return roles that sum to 1, the most common first, and their squared error."""
     from sklearn.decomposition import non_negative_factorization  # slow to import
 
     weighted = rows * np.sqrt(counts / counts.mean())[:, None]
@@ -84,7 +84,7 @@ def factorize_rows(rows: Array, counts: Array, n_roles: int, seed: int) -> tuple
         sizes = np.bincount(members.argmax(axis=1), counts, n_roles)
         if sizes.all() or n_replaced == n_roles:
             break
-        # A role that is nobody's main one gives way to the node that is described worst.
+        # A role that is no node's main role is replaced by the row with the largest error.
         roles[sizes.argmin()] = rows[errors.argmax()]
     return roles[np.argsort(-sizes, kind="stable")], float(counts @ errors)
 
@@ -120,8 +120,11 @@ def _least_squares(rows: Array, roles: Array) -> Array:
 
 @compiled
 def _descend(gram: Array, products: Array, members: Array) -> None:
-    """By coordinates. scikit-learn's `transform` stops by all rows together, so they would depend
-    on each other. `products` becomes the negative gradient."""
+    """Solve each node's non-negative least squares by coordinate descent.
+
+    scikit-learn's `transform` stops on all rows together, which makes them depend on each other.
+    `products` is overwritten with the negative gradient.
+    """
     for node in range(len(members)):
         for _ in range(10_000):
             largest = 0.0

@@ -28,6 +28,7 @@ def logarithmic_bins(values: Array) -> Array:
 
 @compiled
 def _count_below(edges: Array, values: Array, bins: Array) -> None:
+    """Write the number of bin edges below each value."""
     for node in range(len(values)):
         count = 0
         while edges[count] < values[node]:
@@ -37,6 +38,7 @@ def _count_below(edges: Array, values: Array, bins: Array) -> None:
 
 @compiled
 def _agree(first: Array, second: Array, tolerance: int) -> bool:
+    """Check that two arrays of bins differ by at most `tolerance` at every node."""
     for node in range(len(first)):  # noqa: SIM110
         if abs(first[node] - second[node]) > tolerance:
             return False
@@ -89,7 +91,7 @@ class Recursion:
             steps, depth = [(how, parent) for parent in new for how in ("sum", "mean")], depth + 1
 
     def table(self) -> Array:
-        """Takes the columns over, so that they are never held twice."""
+        """Move the columns into one array, freeing each so that memory is not doubled."""
         table = np.empty((len(self.columns), self.neighbors.size))
         while self.columns:
             column = self.columns.pop()

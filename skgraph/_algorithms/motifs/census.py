@@ -46,11 +46,11 @@ def census_cost(graph: Csr, size: int) -> float:
 
 def directed_counts(graph: Skeleton, size: int, cost: float, runner: Runner) -> Array:
     """How often each directed motif is induced."""
-    n_nodes, motif_of = graph.graph.n_nodes, motif_of_code(size)
-    rank = (graph.graph.degrees() << 32) + np.arange(n_nodes)
+    indptr, n_nodes, motif_of = graph.indptr, len(graph.indptr) - 1, motif_of_code(size)
+    rank = ((indptr[1:] - indptr[:-1]).view(np.int64) << 32) + np.arange(n_nodes)
     neighbors, kinds = np.empty_like(graph.neighbors), np.empty_like(graph.kinds)
     middles, degrees = np.empty(n_nodes, np.uint64), np.zeros((n_nodes, 4), np.int64)
-    rows = _Rows(graph.indptr, middles, neighbors, kinds, degrees, rank)
+    rows = _Rows(indptr, middles, neighbors, kinds, degrees, rank)
     _split_rows(graph, rows)
 
     def new_scratch() -> _Scratch:
@@ -61,9 +61,10 @@ def directed_counts(graph: Skeleton, size: int, cost: float, runner: Runner) -> 
     scratches, count = PerThread(new_scratch), _count_three if size == 3 else _count_four
     ranges = even_ranges(n_nodes, cost / BATCH_COST)
     runner.fill(lambda start, stop: count(rows, start, stop, scratches.get()), ranges)
-    loose = np.zeros(motif_of.max() + 1, np.int64)
+    to_induced = induced_from_loose(size)
+    loose = np.zeros(len(to_induced) + 1, np.int64)
     np.add.at(loose, motif_of, scratches.total(lambda scratch: scratch.totals))
-    return loose[:-1] @ induced_from_loose(size)
+    return loose[:-1] @ to_induced
 
 
 @compiled

@@ -20,14 +20,17 @@ def pair_distances(graph: Csr, u: Array, v: Array, symmetric: bool, runner: Runn
     """Return the hops between distinct nodes, or the number of nodes if there is no path."""
     grouped = group_by_busiest(u, v, graph.n_nodes, symmetric)
     cost = distance_batch_cost(graph)
-    return map_batches(_distances, (graph,), grouped, WIDTH, cost, runner, "distances")
+    return map_batches(_distances, graph, grouped, WIDTH, cost, runner, "distances")
 
 
-def _distances(graph: Csr, sources: Array, starts: Array, targets: Array) -> Array:
+def _distances(
+    indptr: Array, indices: Array, sources: Array, starts: Array, targets: Array
+) -> Array:
+    graph = Csr.of(indptr, indices)
     distances, waiting = np.full(len(targets), float(graph.n_nodes)), np.arange(len(targets))
     source_bits = np.repeat(np.arange(len(sources), dtype=np.uint64) % WIDTH, np.diff(starts))
     groups = PairGroups(*map(frozen, (sources, starts, targets)))
-    _search(Csr.of(*graph), groups, source_bits, waiting, bfs_state(graph.n_nodes), distances)
+    _search(graph, groups, source_bits, waiting, bfs_state(graph.n_nodes), distances)
     return distances
 
 

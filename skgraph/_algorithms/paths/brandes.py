@@ -34,34 +34,36 @@ class _LengthScratch(NamedTuple):
     paths: Array  # see `_add_dependencies`
 
 
-def distance_sums(graph: Csr, sources: Array) -> Array:
+def distance_sums(indptr: Array, indices: Array, sources: Array) -> Array:
     """Return the sums by hops, of shape (n_nodes, 4), with the dependencies left at zero."""
-    sums = np.zeros((graph.n_nodes, 4))
-    _hop_sums(Csr.of(*graph), frozen(sources), bfs_state(graph.n_nodes), sums)
+    sums = np.zeros((len(indptr) - 1, 4))
+    _hop_sums(Csr.of(indptr, indices), frozen(sources), bfs_state(len(sums)), sums)
     return sums
 
 
-def dependencies(graph: Csr, reverse: Csr, masses: Array, sources: Array) -> Array:
+def dependencies(
+    indptr: Array, indices: Array, in_starts: Array, in_nodes: Array, masses: Array, sources: Array
+) -> Array:
     """Return the column of dependencies by hops. A node of mass m counts as m ends of paths."""
+    graph, reverse = Csr.of(indptr, indices), Csr.of(in_starts, in_nodes)
     n_nodes, sums = graph.n_nodes, np.zeros(graph.n_nodes)
     visits, masks = np.empty(LANES * n_nodes, np.uint32), np.empty(LANES * n_nodes, np.uint16)
     scratch = _HopScratch(visits, masks, np.empty(n_nodes + 2, np.int64), *tables(3, n_nodes))
-    inputs = Csr.of(*graph), Csr.of(*reverse), frozen(masses), frozen(sources)
-    _hop_paths(*inputs, bfs_state(n_nodes), scratch, sums)
+    _hop_paths(graph, reverse, frozen(masses), frozen(sources), bfs_state(n_nodes), scratch, sums)
     if not np.isfinite(sums).all():
-        sums = length_sums(graph, np.ones(len(graph.indices)), masses, True, sources)[:, DEPENDENCY]
+        sums = length_sums(*graph, np.ones(len(indices)), masses, True, sources)[:, DEPENDENCY]
     return sums[:, None]
 
 
 def length_sums(
-    graph: Csr, lengths: Array, masses: Array, betweenness: bool, sources: Array
+    indptr: Array, indices: Array, lengths: Array, masses: Array, betweenness: bool, sources: Array
 ) -> Array:
     """Return all four columns for arcs with lengths. The numbers of paths cannot overflow."""
-    n_nodes, n_arcs, sums = graph.n_nodes, len(lengths), np.zeros((graph.n_nodes, 4))
+    n_nodes, n_arcs, sums = len(indptr) - 1, len(lengths), np.zeros((len(indptr) - 1, 4))
     ranks, steps = np.empty(n_nodes, np.uint32), np.empty((n_arcs + 1, 2), np.uint32)
     scratch = _LengthScratch(dijkstra_state(n_nodes, n_arcs), ranks, steps, np.zeros((n_nodes, 2)))
     inputs = map(frozen, (lengths, masses, sources))
-    _length_paths(Csr.of(*graph), *inputs, betweenness, scratch, sums)
+    _length_paths(Csr.of(indptr, indices), *inputs, betweenness, scratch, sums)
     return sums
 
 

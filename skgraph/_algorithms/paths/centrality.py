@@ -80,8 +80,8 @@ class PathCentralities:
             core, masses, pairs = fold_trees(graph, np.bincount(self.components)[self.components])
             graph = graph.renumbered(core)
 
-        def more(renumbered: Csr, order: Array) -> tuple[Csr, Array]:
-            return renumbered if self.symmetric else renumbered.reversed(), masses[core[order]]
+        def more(renumbered: Csr, order: Array) -> tuple[Array, ...]:
+            return *(renumbered if self.symmetric else renumbered.reversed()), masses[core[order]]
 
         if len(core):
             pairs[core] += self._total(_DEPENDENCIES, graph, self.components[core], more)[:, 0]
@@ -105,7 +105,8 @@ class PathCentralities:
         costs = np.bincount(np.arange(len(sources)) // width, cost[components[order[sources]]])
         # Each block returns an array over all nodes, so it has to be worth that.
         blocks = balanced_ranges(costs, max(8 * BATCH_COST, 1000 * n_nodes))
-        arguments = graph, *more(graph, order)
+        # Tasks take bare arrays: Dask sends a large array only once, but a tuple with every task.
+        arguments = *graph, *more(graph, order)
         batches = np.unique(np.linspace(0, len(costs) - 1, 4 if width > 1 else 16).astype(int))
         some = np.concatenate([sources[width * batch : width * (batch + 1)] for batch in batches])
         job = "Betweenness" if self.with_betweenness else "Closeness"

@@ -1,4 +1,4 @@
-"""For each orbit, a count of its pattern around each node that is cheap because it is loose.
+"""Cheap, non-induced ("loose") counts of each orbit's pattern around each node.
 
 A loose count lets nodes of the pattern coincide and ignores extra edges. So it is some fixed
 linear combination of the induced counts of that orbit, denser ones and smaller ones, and
@@ -23,12 +23,12 @@ _ADVICE = "Count smaller graphlets"
 
 
 def _costs_of_trees(graph: RankedGraph) -> float:
-    """Of hanging trees on five-node patterns, which is most of the time in sparse graphs."""
+    """Estimate the cost of `Patterns.counts` for five nodes, which dominates in sparse graphs."""
     return 600.0 * len(graph.degrees) + 250.0 * len(graph.full.indices)
 
 
 class Patterns:
-    """Finds the cyclic patterns once. `counts` then hangs trees on them, in any number type."""
+    """Finds the patterns with cycles once. `counts` attaches trees to them, in any number type."""
 
     def __init__(self, graph: RankedGraph, max_size: int, runner: Runner) -> None:
         self.graph, self.max_size = graph, max_size
@@ -85,7 +85,7 @@ class Patterns:
         )
 
     def counts(self, dtype: type) -> Array:
-        """Loose counts of shape (n_orbits, n_nodes). Unsigned integers wrap, exactly."""
+        """Loose counts of shape (n_orbits, n_nodes). As uint64 they are exact modulo 2⁶⁴."""
         graph = self.graph
         x: Array = np.zeros((N_ORBITS[self.max_size], len(graph.degrees)), dtype=dtype)
         ones: Array = np.ones(x.shape[1], dtype=dtype)
@@ -113,7 +113,7 @@ class Patterns:
         d = x[0]
 
         def add_pendants(orbits: range, free: tuple[int, ...], attached: tuple[int, ...]) -> None:
-            """The orbits at the two ends of an edge that hangs on each of these."""
+            """Attach an edge to each of `orbits`, and fill in the orbits of its two ends."""
             for orbit, at_free_end, at_other_end in zip(orbits, free, attached):
                 if x[orbit].any():
                     neighbors(at_free_end, x[orbit])
@@ -149,6 +149,7 @@ class Patterns:
 def _sum_neighbors(
     low: Array, high: Array, upward: Array, downward: Array, values: Array, sums: Array
 ) -> None:
+    """Add to each node its neighbours' values, weighted by edge and by direction."""
     for edge in range(len(low)):  # not row by row, whose ends would be mispredicted
         sums[low[edge]] += upward[edge] * values[high[edge]]
         sums[high[edge]] += downward[edge] * values[low[edge]]
@@ -156,6 +157,7 @@ def _sum_neighbors(
 
 @compiled
 def _add_opposite(triangles: Array, low: Array, high: Array, values: Array, totals: Array) -> None:
+    """Add to each corner of each triangle the row of `values` of the edge opposite it."""
     for row in range(len(triangles)):
         ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
         r, a, b = low[ra], high[ra], high[rb]
@@ -169,7 +171,7 @@ def _add_opposite(triangles: Array, low: Array, high: Array, values: Array, tota
 def _add_beside(
     triangles: Array, low: Array, high: Array, degrees: Array, counts: Array, totals: Array
 ) -> None:
-    """Over an edge's triangles: the tips' degrees, and the triangles on the sides at each end."""
+    """Sum over each edge's triangles: the third node's degree, and both other sides' `counts`."""
     for row in range(len(triangles)):
         ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
         for edge, tip, at_low, at_high in (

@@ -25,6 +25,7 @@ def weight_between_neighbors(graph: Csr, weights: sparse.csr_array, runner: Runn
 def _add_opposite_edges(
     triangles: Array, roots: Array, up: Array, values: Array, totals: Array
 ) -> None:
+    """Add to each corner of each triangle the value of the edge opposite it."""
     for row in range(len(triangles)):
         ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
         totals[roots[ra]] += values[ab]

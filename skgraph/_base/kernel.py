@@ -23,7 +23,7 @@ from skgraph._base.parallel import runner_of
 from skgraph._base.parameters import check_flag, check_integer, check_option
 from skgraph.graph.storage.offsets import offsets_of
 from skgraph.graph.storage.store import Store
-from skgraph.graph.storage.values import Array, object_array
+from skgraph.graph.storage.values import Array, IntArray, object_array
 from skgraph.graph.types import Graphs, Targets
 
 
@@ -245,7 +245,7 @@ def allocate_gram(n_rows: int, n_train: int | None) -> Array:
     )
 
 
-def count_matrix(indptr: Array, columns: Array, counts: Array, width: int) -> sparse.csr_array:
+def count_matrix(indptr: IntArray, columns: Array, counts: Array, width: int) -> sparse.csr_array:
     """A matrix from the entries that have a column, with the int32 indices that liblinear needs."""
     if columns.min(initial=0) < 0:
         known = columns >= 0

@@ -8,7 +8,7 @@ from sklearn.pipeline import Pipeline
 
 from skgraph._base.estimator import clone_part
 from skgraph.graph import Graph
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 from skgraph.graph.views import Nodes
 
 
@@ -34,7 +34,7 @@ def fit_node_transformer(owner: Any, graph: Graph) -> list[str]:
     return column_names(fitted, fitted.fit(Nodes(graph), None).transform(Nodes(graph)[:1]).shape[1])
 
 
-def node_rows(transformer: Any, graph: Graph, positions: Array) -> tuple[Array, Array]:
+def node_rows(transformer: Any, graph: Graph, positions: IntArray) -> tuple[Array, Array]:
     """Transform each distinct node once. Also returns which row belongs to each position."""
     used, which = np.unique(positions, return_inverse=True)
     return dense_floats(transformer.transform(Nodes(graph)[used])), which

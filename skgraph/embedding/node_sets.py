@@ -13,15 +13,15 @@ from skgraph.graph import Graph, GraphCollection
 from skgraph.graph.storage.holder import index_of
 from skgraph.graph.storage.lookup import UNKNOWN
 from skgraph.graph.storage.offsets import offsets_of, run_at
-from skgraph.graph.storage.values import Array, as_column, first_true, show
+from skgraph.graph.storage.values import Array, IntArray, as_column, first_true, show
 from skgraph.graph.types import Targets
 from skgraph.graph.views import Nodes, is_graph
 
 
 class NodeSets(NamedTuple):
     graph: Graph
-    offsets: Array
-    positions: Array  # sorted and distinct within a set
+    offsets: IntArray
+    positions: IntArray  # sorted and distinct within a set
 
 
 class SetTransformer(TransformerMixin, OneGraphEstimator):

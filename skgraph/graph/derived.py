@@ -12,7 +12,7 @@ from skgraph.graph.graph import Graph
 from skgraph.graph.storage.assembly import assemble
 from skgraph.graph.storage.holder import index_of, store_of
 from skgraph.graph.storage.store import Store
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 from skgraph.graph.structure import undirected_simple
 from skgraph.graph.types import GraphLike
 
@@ -113,7 +113,7 @@ def induced(graph: Graph, rows: Array) -> Graph:
 
 
 def _on_rows(
-    store: Store, rows: Array, sources: Array, targets: Array, arcs: dict[str, Array]
+    store: Store, rows: Array, sources: IntArray, targets: Array, arcs: dict[str, Array]
 ) -> Store:
     """Some of a store's nodes, with new arcs between them."""
     built = assemble(np.array([0, len(rows)]), store.directed, sources, targets, arcs)

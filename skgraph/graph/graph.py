@@ -15,7 +15,7 @@ from skgraph.graph.storage.labels import MISSING, Categories
 from skgraph.graph.storage.lazy import computed_once
 from skgraph.graph.storage.sides import sides_of
 from skgraph.graph.storage.store import Store, frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 from skgraph.graph.structure import edge_mask, has_parallel_edges
 
 
@@ -240,7 +240,7 @@ class Graph(Stored):
         return f"Graph({', '.join(facts)})"
 
 
-def _decoded(codes: Array | None, categories: Categories) -> Array | None:
+def _decoded(codes: IntArray | None, categories: Categories) -> Array | None:
     return None if codes is None or np.all(codes == MISSING) else categories.decode(codes)
 
 

@@ -8,7 +8,7 @@ from scipy import sparse
 from skgraph.graph.storage.assembly import assemble, repeats_previous
 from skgraph.graph.storage.offsets import ranges
 from skgraph.graph.storage.store import Store, frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 # The share of arcs that may lack their reverse in a reciprocal graph. Where direction means
 # something, more do: 29% in the e-mail network email-Eu-core.
@@ -90,7 +90,7 @@ def shortest_arcs(store: Store, lengths: Array) -> tuple[Store, Array]:
     return store, store.arcs["length"]
 
 
-def without_pairs(store: Store, u: Array, v: Array, *, reverses: bool = False) -> Store:
+def without_pairs(store: Store, u: IntArray, v: IntArray, *, reverses: bool = False) -> Store:
     """One graph less every edge u → v, parallel ones included, and with `reverses` v → u too."""
     if not len(u):
         return store

@@ -15,7 +15,7 @@ from skgraph.graph.storage.holder import index_of, store_of
 from skgraph.graph.storage.lookup import as_id_column
 from skgraph.graph.storage.pickling import reduce_by_public_name
 from skgraph.graph.storage.sides import ids_with_sides
-from skgraph.graph.storage.values import Array, as_column, first_true, show
+from skgraph.graph.storage.values import Array, IntArray, as_column, first_true, show
 
 # Bare ids would be looked up in whichever graph the estimator was fitted on.
 _NO_ARRAY = (
@@ -129,7 +129,7 @@ class Pairs:
                 f"X[{row}] pairs the node {self[row][0]!r} with itself. Drop such rows."
             )
 
-    def _off_side(self, positions: Array) -> Array | None:
+    def _off_side(self, positions: IntArray) -> Array | None:
         """Which ends, of shape (n, 2), could not be found from their plain ids."""
         sides, shares_ids = self.graph.sides, index_of(self.graph).sides_share_ids
         if sides is None or not (shares_ids or store_of(self.graph).ids_by_side):
@@ -151,7 +151,7 @@ class Pairs:
                 )
 
     @classmethod
-    def _at(cls, graph: Graph, u: Array, v: Array) -> "Pairs":
+    def _at(cls, graph: Graph, u: IntArray, v: IntArray) -> "Pairs":
         """Make pairs from positions that are known to be valid, without checking them."""
         pairs = object.__new__(cls)
         pairs.graph, pairs.positions = graph, np.array([u, v], dtype=np.int32).T

@@ -15,7 +15,7 @@ from skgraph._algorithms.pairs.batches import deal_pairs, find_arcs, group_pairs
 from skgraph.graph.normalization import Normalization, normalized
 from skgraph.graph.storage.holder import store_of
 from skgraph.graph.storage.store import Store
-from skgraph.graph.storage.values import Array, as_column, factorize
+from skgraph.graph.storage.values import Array, IntArray, as_column, factorize
 from skgraph.graph.views import Pairs
 
 NO_FOLD = -1  # of a pair that gets its textbook row, and of an arc that is never hidden
@@ -48,7 +48,7 @@ class FoldHash:
         self.n_folds, self._first = n_folds, mix_array(id_hashes)
         self._second = self._first if both_ways else mix_array(self._first)
 
-    def of_pairs(self, u: Array, v: Array) -> Array:
+    def of_pairs(self, u: IntArray, v: IntArray) -> Array:
         return deal_pairs(self._first, self._second, u, v, self.n_folds)
 
     def of_arcs(self, store: Store) -> Array:

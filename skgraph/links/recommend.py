@@ -12,7 +12,7 @@ from skgraph._base.parameters import check_flag, check_integer, check_option
 from skgraph.graph import Graph, as_graph
 from skgraph.graph.facts import links
 from skgraph.graph.storage.holder import index_of, links_go_both_ways, store_of
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 from skgraph.graph.structure import undirected_simple
 from skgraph.graph.types import GraphLike
 from skgraph.graph.views import Pairs
@@ -142,7 +142,7 @@ def _taken(space: PairSpace, graph: Graph, exclude: Any) -> Array:
 
 
 def _n_to_fill_up(
-    space: PairSpace, starts: Array, taken: Array, k: int, per_node: bool, drops_twins: bool
+    space: PairSpace, starts: IntArray, taken: Array, k: int, per_node: bool, drops_twins: bool
 ) -> Array:
     """How many of each start's first pairs surely hold the first `k` that are free."""
     sizes, n_taken = space.sizes[starts], np.diff(np.searchsorted(taken, space.offsets))[starts]
@@ -168,7 +168,9 @@ def _score_function(scorer: Any, graph: Graph, n_jobs: int | None) -> Callable[[
     return lambda pairs: scorer.predict_proba(pairs)[:, 1]
 
 
-def _best(u: Array, v: Array, scores: Array, k: int, per_node: bool) -> tuple[Array, Array, Array]:
+def _best(
+    u: IntArray, v: IntArray, scores: Array, k: int, per_node: bool
+) -> tuple[Array, Array, Array]:
     """Keep the k best pairs, overall or for each u. With `per_node`, u must be sorted."""
     firsts = np.flatnonzero(np.diff(u, prepend=-1))[1:] if per_node else u[:0]
     chosen = []

@@ -18,7 +18,7 @@ from skgraph._algorithms.pairs.overlap import shared_neighbors
 from skgraph._algorithms.paths.bfs import WIDTH
 from skgraph.graph.storage.lazy import computed_once
 from skgraph.graph.storage.store import Store
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 from skgraph.graph.structure import row_sums, simplified, undirected_simple
 
 
@@ -33,8 +33,8 @@ class PairScores:
     """Pairs u → v, on the graph that is left once their fold's edges are hidden."""
 
     store: Store  # with checked weights, or none
-    u: Array
-    v: Array
+    u: IntArray
+    v: IntArray
     runner: Runner
     weighs_neighbors: bool
     damping: float

@@ -11,7 +11,7 @@ from skgraph._base.parameters import check_option, check_real, seed_from
 from skgraph.graph import Graph
 from skgraph.graph.storage.holder import store_of
 from skgraph.graph.storage.store import Store
-from skgraph.graph.storage.values import Array, factorize
+from skgraph.graph.storage.values import Array, IntArray, factorize
 from skgraph.graph.types import Seed
 from skgraph.graph.views import Pairs
 
@@ -58,7 +58,7 @@ class PairSampler:
             samples.append((Pairs._at(graph, u, v).ids, is_link.astype(np.int64)))
         return samples
 
-    def _directed(self, graph: Graph, u: Array, v: Array) -> tuple[Array, Array]:
+    def _directed(self, graph: Graph, u: IntArray, v: IntArray) -> tuple[Array, Array]:
         """Point a one-way link in its own direction, and any other pair in a random one."""
         arcs = Csr.of_store(store_of(graph))
         forward, backward = find_arcs(arcs, u, v, Runner()), find_arcs(arcs, v, u, Runner())

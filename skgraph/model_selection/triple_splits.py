@@ -9,7 +9,7 @@ from sklearn.model_selection import BaseCrossValidator
 from skgraph._base.parameters import check_integer, seed_from
 from skgraph.graph.convert.triples import number_triples, triple_columns
 from skgraph.graph.storage.pickling import reduce_by_public_name
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 from skgraph.graph.types import Seed
 from skgraph.model_selection.sampling import share_of
 
@@ -99,7 +99,7 @@ class TripleKFold(BaseCrossValidator):
             yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
 
 
-def _one_way(codes: Array) -> tuple[Array, Array]:
+def _one_way(codes: IntArray) -> tuple[Array, Array]:
     """The triples with the lower entity first in undirected relations, and which those are."""
     distinct = np.unique(codes, axis=0)
     with_reverses = np.unique(np.vstack([distinct, distinct[:, ::-1]]), axis=0)

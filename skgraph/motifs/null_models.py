@@ -9,7 +9,7 @@ from skgraph.graph import Graph, as_graph
 from skgraph.graph.storage.assembly import assemble
 from skgraph.graph.storage.holder import store_of
 from skgraph.graph.storage.store import Store
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 from skgraph.graph.structure import simplified
 from skgraph.graph.types import GraphLike, Seed
 from skgraph.motifs.inputs import skeleton_of
@@ -68,7 +68,7 @@ def configuration_model(
     return Graph._of(simplified(store) if simple else store)
 
 
-def _with_edges(store: Store, sources: Array, targets: Array, mirror: bool) -> Store:
+def _with_edges(store: Store, sources: IntArray, targets: Array, mirror: bool) -> Store:
     return store.with_structure(
         assemble(store.offsets, store.directed, sources, targets, {}, mirror=mirror)
     )

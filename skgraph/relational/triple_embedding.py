@@ -29,7 +29,7 @@ from skgraph._base.parameters import (
 )
 from skgraph.graph.convert.triples import PARTS, number_triples, triple_columns
 from skgraph.graph.storage.lookup import UNKNOWN, as_id_column
-from skgraph.graph.storage.values import Array, as_column, object_array
+from skgraph.graph.storage.values import Array, IntArray, as_column, object_array
 from skgraph.graph.types import Seed, Targets
 from skgraph.metrics.ranking import filtered_ranks
 from skgraph.relational.vocabulary import codes_in
@@ -239,7 +239,7 @@ class TripleEmbedding(TransformerMixin, GraphEstimator):
         parts = zip(tables, triple_columns(X, name), PARTS)
         return np.column_stack([codes_in(*part, f"{name}[{{}}]", strict) for part in parts])
 
-    def _terms(self, codes: Array) -> Array:
+    def _terms(self, codes: IntArray) -> Array:
         vectors = self._vectors()
         queries = vectors.queries(*vectors.parts(codes[:, 0], codes[:, 1]))
         return vectors.terms(queries, vectors.entities[codes[:, 2]])

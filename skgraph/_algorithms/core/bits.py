@@ -13,7 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
 RUN = 16  # `count_equal` reads this many items at once.
@@ -101,6 +101,6 @@ def _emit_count_equal(call: Call) -> ir.Value:
     lambda array, start, size, value: types.int64(array, types.int64, types.int64, types.uint32),
     _emit_count_equal,
 )
-def count_equal(array: Array, start: int, size: int, value: int) -> int:
+def count_equal(array: IntArray, start: int, size: int, value: int) -> int:
     """Count `value` among up to RUN uint32 items. Compiled code reads all RUN, to avoid a loop."""
     return int(np.count_nonzero(array[start : start + size] == value))

@@ -8,17 +8,17 @@ from scipy import sparse
 from skgraph._algorithms.core.bits import signed
 from skgraph._algorithms.core.jit import inlined
 from skgraph.graph.storage.store import Store, frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 
 class Csr(NamedTuple):
     """The arrays are read-only and unsigned, so a loop compiles once and skips sign checks."""
 
-    indptr: Array  # uint64
-    indices: Array  # uint32
+    indptr: IntArray  # uint64
+    indices: IntArray  # uint32
 
     @classmethod
-    def of(cls, indptr: Array, indices: Array) -> "Csr":
+    def of(cls, indptr: IntArray, indices: IntArray) -> "Csr":
         return cls(_unsigned(indptr, np.uint64), _unsigned(indices, np.uint32))
 
     @classmethod
@@ -39,25 +39,25 @@ class Csr(NamedTuple):
         transposed = self.matrix().tocsc()
         return Csr.of(transposed.indptr, transposed.indices)
 
-    def renumbered(self, nodes: Array) -> "Csr":
+    def renumbered(self, nodes: IntArray) -> "Csr":
         """Return the subgraph on these nodes, numbered in their order. Its rows are not sorted."""
         matrix = self.matrix()[nodes][:, nodes]
         return Csr.of(matrix.indptr, matrix.indices)
 
-    def matrix(self, data: Array | None = None) -> sparse.csr_array:
+    def matrix(self, data: FloatArray | None = None) -> sparse.csr_array:
         data = np.ones(len(self.indices), dtype=bool) if data is None else data
         index = np.int32 if len(data) < 2**31 else np.int64
         parts = data, self.indices.view(np.int32), self.indptr.astype(index)
         return sparse.csr_array(parts, shape=(self.n_nodes,) * 2)
 
 
-def _unsigned(array: Array, dtype: type) -> Array:
+def _unsigned(array: IntArray, dtype: type) -> Array:
     same_size = array.itemsize == np.dtype(dtype).itemsize
     return frozen(array.view(dtype) if same_size else array.astype(dtype))
 
 
 @inlined
-def first_not_below(indices: Array, start: int, stop: int, node: int) -> int:
+def first_not_below(indices: IntArray, start: int, stop: int, node: int) -> int:
     """Return where `node` is or would be in a sorted range, by a branch-free binary search."""
     low, size = signed(start), signed(stop) - signed(start)
     while size > 1:
@@ -68,7 +68,7 @@ def first_not_below(indices: Array, start: int, stop: int, node: int) -> int:
 
 
 @inlined
-def find_arc(indptr: Array, indices: Array, source: int, target: int) -> int:
+def find_arc(indptr: IntArray, indices: IntArray, source: int, target: int) -> int:
     """Return the position of the arc source → target, or −1."""
     arc = first_not_below(indices, indptr[source], indptr[source + 1], target)
     return arc if arc < signed(indptr[source + 1]) and indices[arc] == target else -1

@@ -6,7 +6,7 @@ import numpy as np
 
 from skgraph._algorithms.core.bits import signed
 from skgraph._algorithms.core.jit import helper, inlined
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _FIRST, _SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
@@ -30,7 +30,7 @@ def new_stream(seed: int = 0) -> Array:
 
 
 @inlined
-def draw(stream: Array) -> np.uint64:
+def draw(stream: IntArray) -> np.uint64:
     """Advance the stream and return 64 random bits."""
     stream[0] += _GOLDEN
     return mix(stream[0])

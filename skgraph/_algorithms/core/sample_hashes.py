@@ -4,11 +4,11 @@ import numpy as np
 
 from skgraph._algorithms.core.hashing import mix_array
 from skgraph.graph.storage.store import Store
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 from skgraph.graph.structure import simplified
 
 
-def run_hashes(items: Array, offsets: Array) -> Array:
+def run_hashes(items: IntArray, offsets: IntArray) -> Array:
     """Hash each run ``items[offsets[i]:offsets[i + 1]]`` of 64-bit items, ignoring their order."""
     running = np.zeros(len(items) + 1, np.uint64)
     np.cumsum(mix_array(items.view(np.uint64)), out=running[1:])

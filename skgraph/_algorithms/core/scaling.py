@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray
 
 
 def ratio(above: Array | float, below: Array) -> Array:
@@ -11,16 +11,16 @@ def ratio(above: Array | float, below: Array) -> Array:
     return np.divide(above, below, out=np.zeros(len(below)), where=below > 0)
 
 
-def inverse(values: Array) -> Array:
+def inverse(values: FloatArray) -> Array:
     return ratio(1, values)
 
 
-def scaled(matrix: sparse.csr_array, rows: Array, columns: Array) -> sparse.csr_array:
+def scaled(matrix: sparse.csr_array, rows: FloatArray, columns: FloatArray) -> sparse.csr_array:
     factors = np.repeat(rows, np.diff(matrix.indptr)) * columns[matrix.indices]
     return sparse.csr_array((matrix.data * factors, matrix.indices, matrix.indptr), matrix.shape)
 
 
-def unit_of(weights: Array | None) -> float:
+def unit_of(weights: FloatArray | None) -> float:
     """Return a divisor for extreme weights, so that their products neither vanish nor overflow.
 
     It is a power of two, so the division is exact, and it is 1 for ordinary weights.

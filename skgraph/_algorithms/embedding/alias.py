@@ -5,12 +5,12 @@ import numpy as np
 from skgraph._algorithms.core.hashing import below
 from skgraph._algorithms.core.jit import compiled, inlined
 from skgraph.graph.storage.store import frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 NO_TABLE = frozen(np.empty((0, 2), np.uint32))  # stands for equal weights
 
 
-def alias_table(offsets: Array, weights: Array) -> Array:
+def alias_table(offsets: IntArray, weights: FloatArray) -> Array:
     """Build a table for each run of weights with a positive sum. A row is (threshold, alias)."""
     table = np.empty((len(weights), 2), np.uint32)
     offsets = frozen(offsets.astype(np.int64, copy=False))
@@ -20,7 +20,9 @@ def alias_table(offsets: Array, weights: Array) -> Array:
 
 
 @compiled
-def _build(offsets: Array, weights: Array, shares: Array, stacks: Array, table: Array) -> None:
+def _build(
+    offsets: IntArray, weights: FloatArray, shares: FloatArray, stacks: IntArray, table: IntArray
+) -> None:
     """Fill the table by topping up each slot of less than average weight from a heavier one."""
     for run in range(len(offsets) - 1):
         start, size = offsets[run], offsets[run + 1] - offsets[run]
@@ -49,7 +51,7 @@ def _build(offsets: Array, weights: Array, shares: Array, stacks: Array, table: 
 
 
 @inlined
-def pick(table: Array, start: int, size: int, bits: np.uint64) -> int:
+def pick(table: IntArray, start: int, size: int, bits: np.uint64) -> int:
     """Choose a position among the `size` items from `start`, using 64 random bits."""
     slot = start + below(bits, size)
     if not len(table):

@@ -14,27 +14,27 @@ from skgraph._algorithms.core.hashing import below, draw, new_stream
 from skgraph._algorithms.core.jit import compiled, helper, inlined
 from skgraph._algorithms.embedding.walker import Walker, degree, first_order_arc, weight
 from skgraph.graph.storage.store import frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, BoolArray, FloatArray, IntArray
 
 LISTED_PER_SAMPLE = 8  # listing this many walks costs about as much as drawing one
 
 
 class _Graphs(NamedTuple):
-    offsets: Array
-    is_exact: Array
-    seeds: Array
+    offsets: IntArray
+    is_exact: BoolArray
+    seeds: IntArray
 
 
 class _Path(NamedTuple):
     """The walk in progress. Each array has an entry for each step."""
 
-    children: Array  # the table of `_first_children`
-    chances: Array
-    nodes: Array
-    symbols: Array
-    n_symbols: Array
-    patterns: Array  # the number of the pattern so far
-    n_tried: Array  # the arcs that the enumeration has followed from this step
+    children: IntArray  # the table of `_first_children`
+    chances: FloatArray
+    nodes: IntArray
+    symbols: IntArray
+    n_symbols: IntArray
+    patterns: IntArray  # the number of the pattern so far
+    n_tried: IntArray  # the arcs that the enumeration has followed from this step
 
 
 @cache
@@ -61,7 +61,7 @@ def sample_size(length: int, epsilon: float, delta: float) -> int:
     return math.ceil(2 / epsilon**2 * (math.log(n_subsets) - math.log(delta)))
 
 
-def count_walks(walker: Walker, offsets: Array, length: int) -> Array:
+def count_walks(walker: Walker, offsets: IntArray, length: int) -> Array:
     """The number of walks in each graph."""
     matrix, counts = walker.graph.matrix(), np.ones(len(walker.strengths))
     for _ in range(length - 1):
@@ -73,12 +73,12 @@ def count_walks(walker: Walker, offsets: Array, length: int) -> Array:
 
 def fill_distributions(
     walker: Walker,
-    offsets: Array,
-    is_exact: Array,
+    offsets: IntArray,
+    is_exact: BoolArray,
     length: int,
     n_samples: int,
-    seeds: Array,
-    shares: Array,
+    seeds: IntArray,
+    shares: FloatArray,
 ) -> None:
     """Add each graph's distribution to its row of `shares`."""
     path = _Path(_first_children(length), np.empty(length), *np.zeros((5, length), np.int64))
@@ -98,7 +98,7 @@ def _visit(path: _Path, step: int, node: int) -> None:
 
 
 @helper
-def _enumerate_walks(walker: Walker, path: _Path, shares: Array) -> None:
+def _enumerate_walks(walker: Walker, path: _Path, shares: FloatArray) -> None:
     """Add the probability of every walk from the path's first node, by depth-first search."""
     step, last = 0, len(path.nodes) - 1
     path.n_tried[0] = 0
@@ -123,7 +123,12 @@ def _enumerate_walks(walker: Walker, path: _Path, shares: Array) -> None:
 
 @compiled
 def _distributions(
-    walker: Walker, graphs: _Graphs, n_samples: int, path: _Path, stream: Array, shares: Array
+    walker: Walker,
+    graphs: _Graphs,
+    n_samples: int,
+    path: _Path,
+    stream: IntArray,
+    shares: FloatArray,
 ) -> None:
     """Add up each graph's patterns, over all of its walks or over `n_samples` random ones."""
     path.n_symbols[0], length = 1, len(path.nodes)

@@ -16,7 +16,7 @@ from skgraph._algorithms.embedding.alias import alias_table
 from skgraph._algorithms.embedding.skipgram_step import Scratch, padded_vectors
 from skgraph._algorithms.embedding.skipgram_windows import Blocks, Model, Places, train_blocks
 from skgraph._algorithms.embedding.walker import Walker
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 _LAST_RATE = 0.004  # of the first
 _CHUNK_STEPS = 400_000
@@ -93,7 +93,7 @@ class SkipGram:
         size, curve = settings.n_components, losses[:, 0] / np.maximum(losses[:, 1], 1)
         return self.inputs[:, :size], self.outputs[:, :size], curve
 
-    def _walks(self, starts: Array) -> Array:
+    def _walks(self, starts: IntArray) -> Array:
         settings, seed = self.settings, int(self.rng.integers(2**63))
         walks = np.empty((len(starts), settings.walk_length), np.int32)
         walks[:, 0] = starts
@@ -103,7 +103,7 @@ class SkipGram:
         )
         return walks
 
-    def _train_on(self, walks: Array, rate: float) -> Array:
+    def _train_on(self, walks: IntArray, rate: float) -> Array:
         settings, n_blocks = self.settings, self.n_blocks
         key, seeds = self.rng.integers(2**63), self.rng.integers(2**63, size=(n_blocks, n_blocks))
         losses = np.zeros((n_blocks, n_blocks, 2))

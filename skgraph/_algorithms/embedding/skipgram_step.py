@@ -24,7 +24,7 @@ from skgraph._algorithms.core.simd import (
     store,
     totals,
 )
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 TILE, CENTRES = SINGLE_LANES, 3
 
@@ -32,15 +32,15 @@ TILE, CENTRES = SINGLE_LANES, 3
 class Scratch(NamedTuple):
     """One thread's working arrays for a step."""
 
-    stream: Array
-    centres: Array  # nodes
-    members: Array  # the inputs
-    tile: Array  # the outputs
-    paired: Array  # [member, centre] is 1 if they are a pair, else 0
-    patterns: Array  # [centre, slot] is the rate at which its pairs train against that output
-    labels: Array  # [0, slot]
-    rates: Array  # [member, slot]
-    errors: Array  # [member, slot]
+    stream: IntArray
+    centres: IntArray  # nodes
+    members: IntArray  # the inputs
+    tile: IntArray  # the outputs
+    paired: FloatArray  # [member, centre] is 1 if they are a pair, else 0
+    patterns: FloatArray  # [centre, slot] is the rate at which its pairs train against that output
+    labels: FloatArray  # [0, slot]
+    rates: FloatArray  # [member, slot]
+    errors: FloatArray  # [member, slot]
 
     @classmethod
     def of(cls, seed: int, n_members: int) -> "Scratch":
@@ -61,7 +61,7 @@ def padded_vectors(n_nodes: int, n_components: int) -> Array:
 def set_tile(
     scratch: Scratch,
     width: int,
-    negatives: Array,
+    negatives: IntArray,
     start: int,
     n_negative: int,
     first: int,
@@ -99,14 +99,14 @@ def _sigmoid(z: Lanes) -> Lanes:
 
 
 @inlined
-def _dot_line(x: Lanes, y: Lanes, table: Array, row: int, part: int, total: Lanes) -> Lanes:
+def _dot_line(x: Lanes, y: Lanes, table: FloatArray, row: int, part: int, total: Lanes) -> Lanes:
     total = multiply_add(x, load(table, (row, part)), total)
     return multiply_add(y, load(table, (row, part, 1)), total)
 
 
 @helper
 def find_errors(
-    inputs: Array, outputs: Array, width: int, scratch: Scratch, n_members: int
+    inputs: FloatArray, outputs: FloatArray, width: int, scratch: Scratch, n_members: int
 ) -> None:
     """errors[i, j] = rates[i, j] × (labels[j] − σ(input i · output j))."""
     tile, errors = scratch.tile, scratch.errors
@@ -144,12 +144,14 @@ def _add_gradient(
 
 
 @inlined
-def _add(table: Array, row: Row, change: Lanes) -> None:
+def _add(table: FloatArray, row: Row, change: Lanes) -> None:
     store(table, row, load(table, row) + change)
 
 
 @helper
-def move_both(inputs: Array, outputs: Array, width: int, scratch: Scratch, n_members: int) -> None:
+def move_both(
+    inputs: FloatArray, outputs: FloatArray, width: int, scratch: Scratch, n_members: int
+) -> None:
     """Apply the gradient step that `find_errors` prepared, to the inputs and the outputs."""
     members, tile, errors = scratch.members, scratch.tile, scratch.errors
     for part in range(width):
@@ -186,7 +188,7 @@ def move_both(inputs: Array, outputs: Array, width: int, scratch: Scratch, n_mem
 
 
 @helper
-def move_first_input(inputs: Array, outputs: Array, width: int, scratch: Scratch) -> None:
+def move_first_input(inputs: FloatArray, outputs: FloatArray, width: int, scratch: Scratch) -> None:
     """Apply the gradient step to the input at row 0 only. The outputs stay frozen."""
     for part in range(width):
         moved = load(inputs, part)

@@ -18,17 +18,17 @@ from skgraph._algorithms.embedding.skipgram_step import (
     set_tile,
 )
 from skgraph._algorithms.embedding.walker import END
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import FloatArray, IntArray
 
 _LOSS_EVERY = 16  # walks
 _NOWHERE = 2**62
 
 
 class Model(NamedTuple):
-    inputs: Array  # a table of lanes, with `width` rows for each node
-    outputs: Array
+    inputs: FloatArray  # a table of lanes, with `width` rows for each node
+    outputs: FloatArray
     width: int
-    negative_table: Array
+    negative_table: IntArray
     window: int
     n_negative: int
 
@@ -45,9 +45,9 @@ class Blocks(NamedTuple):
 class Places(NamedTuple):
     """Positions in the current walk."""
 
-    inputs: Array  # those in the input block, followed by _NOWHERE
-    centres: Array  # those in the output block
-    n_inputs_before: Array  # for every position
+    inputs: IntArray  # those in the input block, followed by _NOWHERE
+    centres: IntArray  # those in the output block
+    n_inputs_before: IntArray  # for every position
 
 
 @inlined
@@ -57,7 +57,7 @@ def _block(node: int, key: np.uint64, n_blocks: int) -> int:
 
 
 @inlined
-def _fetch(table: Array, width: int, node: int) -> None:
+def _fetch(table: FloatArray, width: int, node: int) -> None:
     for part in range(0, width, 2):
         fetch(table, (node * width + part) * SINGLE_LANES)
 
@@ -77,7 +77,7 @@ def _loss(scratch: Scratch, n_members: int) -> tuple[float, float]:
 
 @inlined
 def _set_windows(
-    scratch: Scratch, width: int, walk: Array, places: Places, first: int, last: int, reach: int
+    scratch: Scratch, width: int, walk: IntArray, places: Places, first: int, last: int, reach: int
 ) -> int:
     """List the inputs within `reach` of the centres `first` … `last`, and return their number."""
     centres = places.centres[first], places.centres[min(first + 1, last)], places.centres[last]
@@ -97,7 +97,7 @@ def _set_windows(
 
 
 @inlined
-def _find_places(walk: Array, blocks: Blocks, places: Places) -> int:
+def _find_places(walk: IntArray, blocks: Blocks, places: Places) -> int:
     """List the places of the walk that are in each block. Returns the number of centres."""
     key, n_blocks, inner, outer = blocks
     n_inputs = n_centres = 0
@@ -114,7 +114,7 @@ def _find_places(walk: Array, blocks: Blocks, places: Places) -> int:
 
 @helper
 def _draw_negatives(
-    table: Array, blocks: Blocks, stream: Array, n_wanted: int, drawn: Array
+    table: IntArray, blocks: Blocks, stream: IntArray, n_wanted: int, drawn: IntArray
 ) -> int:
     """Draw from the output block and return the count, which is short if its weight is tiny."""
     key, n_blocks, _, outer = blocks
@@ -128,12 +128,12 @@ def _draw_negatives(
 @compiled
 def train_blocks(
     model: Model,
-    walks: Array,
+    walks: IntArray,
     blocks: Blocks,
     rate: float,
     scratch: Scratch,
     places: Places,
-    negatives: Array,
+    negatives: IntArray,
 ) -> tuple[float, float]:
     """Train on the walks' pairs between two blocks. Return a sample's loss and number of pairs."""
     inputs, outputs, width, negative_table, window, n_negative = model

@@ -13,7 +13,7 @@ from scipy import sparse
 from skgraph._algorithms.core.jit import compiled
 from skgraph._algorithms.core.ranges import even_ranges
 from skgraph._algorithms.core.runner import Runner
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 MODELS = ("complex", "distmult", "transe")
 _MIN_BATCHES = 8
@@ -23,35 +23,35 @@ class Vectors(NamedTuple):
     """For "complex", the columns are real and imaginary parts in turn."""
 
     model: str
-    entities: Array
-    relations: Array
+    entities: FloatArray
+    relations: FloatArray
 
-    def numbers(self, rows: Array) -> Array:
+    def numbers(self, rows: FloatArray) -> Array:
         if self.model != "complex":
             return rows
         return rows.view(np.result_type(rows.dtype, np.complex64))
 
-    def turned(self, rows: Array, is_backward: Array) -> Array:
+    def turned(self, rows: FloatArray, is_backward: Array) -> Array:
         """Invert, in place, the relation vectors of head queries. The map is its own adjoint."""
         if self.model != "distmult":
             columns = slice(1, None, 2) if self.model == "complex" else slice(None)
             rows[:, columns] *= np.where(is_backward, -1, 1).astype(rows.dtype)[:, None]
         return rows
 
-    def parts(self, entities: Array, relations: Array) -> tuple[Array, Array]:
+    def parts(self, entities: IntArray, relations: IntArray) -> tuple[Array, Array]:
         is_backward, relations = np.divmod(relations, len(self.relations))
         return self.entities[entities], self.turned(self.relations[relations], is_backward)
 
-    def queries(self, starts: Array, moves: Array) -> Array:
+    def queries(self, starts: FloatArray, moves: FloatArray) -> Array:
         if self.model == "transe":
             return starts + moves
         return (self.numbers(starts) * self.numbers(moves)).view(starts.dtype)
 
-    def terms(self, queries: Array, answers: Array) -> Array:
+    def terms(self, queries: FloatArray, answers: FloatArray) -> Array:
         """Return the terms of each row's score, which add up to it."""
         return -np.square(queries - answers) / 2 if self.model == "transe" else queries * answers
 
-    def scores(self, queries: Array, candidates: Array) -> Array:
+    def scores(self, queries: FloatArray, candidates: FloatArray) -> Array:
         """Score every candidate for every query."""
         scores = queries @ candidates.T
         if self.model == "transe":
@@ -63,22 +63,22 @@ class Vectors(NamedTuple):
 class Answers(NamedTuple):
     """The known answers to each query, whose key is entity × 2 n_relations + relation."""
 
-    keys: Array
+    keys: IntArray
     matrix: sparse.csr_array  # a row a key, and a last empty one
 
     @classmethod
-    def of(cls, triples: Array, n_entities: int, n_relations: int) -> "Answers":
+    def of(cls, triples: IntArray, n_entities: int, n_relations: int) -> "Answers":
         starts, relations, ends = both_directions(triples, n_relations)
         keys, rows = np.unique(starts * 2 * n_relations + relations, return_inverse=True)
         entries = np.ones(len(rows), bool), (rows, ends)
         return cls(keys, sparse.csr_array(entries, shape=(len(keys) + 1, n_entities)))
 
-    def to(self, keys: Array) -> sparse.csr_array:
+    def to(self, keys: IntArray) -> sparse.csr_array:
         rows = np.searchsorted(self.keys, keys)
         return self.matrix[np.where(np.append(self.keys, -1)[rows] == keys, rows, len(self.keys))]
 
 
-def both_directions(triples: Array, n_relations: int) -> tuple[Array, Array, Array]:
+def both_directions(triples: IntArray, n_relations: int) -> tuple[Array, Array, Array]:
     """Entity, relation and answer: first of the queries for tails, then of those for heads."""
     heads, relations, tails = triples.astype(np.int64).T
     relations = np.append(relations, relations + n_relations)
@@ -86,12 +86,12 @@ def both_directions(triples: Array, n_relations: int) -> tuple[Array, Array, Arr
 
 
 class Batch(NamedTuple):
-    entities: Array
-    relations: Array
-    candidates: Array  # distinct, and with all the answers among them
-    log_weights: Array  # how many entities each candidate stands for
-    rows: Array  # with `columns`: which candidate answers which query
-    columns: Array
+    entities: IntArray
+    relations: IntArray
+    candidates: IntArray  # distinct, and with all the answers among them
+    log_weights: FloatArray  # how many entities each candidate stands for
+    rows: IntArray  # with `columns`: which candidate answers which query
+    columns: IntArray
 
 
 def gradients(vectors: Vectors, batch: Batch, penalty: float) -> tuple[float, Array, Array, Array]:
@@ -131,7 +131,9 @@ def gradients(vectors: Vectors, batch: Batch, penalty: float) -> tuple[float, Ar
 
 
 @compiled
-def _add_penalty(rows: Array, factors: Array, is_complex: bool, totals: Array) -> None:
+def _add_penalty(
+    rows: FloatArray, factors: FloatArray, is_complex: bool, totals: FloatArray
+) -> None:
     """Add the gradient of the N3 penalty Σ |x|³ to `totals`. A complex x has two columns."""
     for row in range(len(rows)):
         x, total, factor = rows[row], totals[row], factors[row]
@@ -146,23 +148,23 @@ def _add_penalty(rows: Array, factors: Array, is_complex: bool, totals: Array) -
 
 
 class _Adagrad:
-    def __init__(self, table: Array, rate: float) -> None:
+    def __init__(self, table: FloatArray, rate: float) -> None:
         self.table, self.squares, self.rate = table, np.zeros_like(table), np.float32(rate)
 
-    def step(self, rows: Array, changes: Array) -> None:
+    def step(self, rows: IntArray, changes: FloatArray) -> None:
         order, total = np.argsort(rows, kind="stable"), np.zeros(self.table.shape[1], np.float32)
         _descend(rows, order, changes, self.rate, total, self.squares, self.table)
 
 
 @compiled
 def _descend(
-    rows: Array,
-    order: Array,
-    changes: Array,
+    rows: IntArray,
+    order: IntArray,
+    changes: FloatArray,
     rate: float,
-    total: Array,
-    squares: Array,
-    table: Array,
+    total: FloatArray,
+    squares: FloatArray,
+    table: FloatArray,
 ) -> None:
     """Take an Adagrad step on each listed row, after adding up all the changes to that row."""
     for position in range(len(order)):
@@ -216,7 +218,7 @@ class Training(NamedTuple):
         return losses
 
     def _candidates(
-        self, ends: Array, n_entities: int, rng: np.random.Generator
+        self, ends: IntArray, n_entities: int, rng: np.random.Generator
     ) -> tuple[Array, Array, Array]:
         """Return all entities, or the answers and a sample that is weighted to be unbiased."""
         if n_entities <= self.n_negative:

@@ -21,18 +21,18 @@ from skgraph._algorithms.embedding.skipgram_step import (
 )
 from skgraph._algorithms.embedding.walker import END, Walker
 from skgraph.graph.storage.store import frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 _N_WALKS = 1000  # about as many pairs as a real node gets at the default settings
 
 
 def virtual_vectors(
     walker: Walker,
-    outputs: Array,
+    outputs: FloatArray,
     settings: Settings,
     seed: int,
-    offsets: Array,
-    members: Array,
+    offsets: IntArray,
+    members: IntArray,
     runner: Runner,
 ) -> Array:
     """Train a vector for each set of sorted, distinct members, independently of the other sets."""
@@ -62,11 +62,11 @@ def virtual_vectors(
 
 @compiled
 def _train(
-    vector: Array,
-    outputs: Array,
-    negative_table: Array,
-    walks: Array,
-    negatives: Array,
+    vector: FloatArray,
+    outputs: FloatArray,
+    negative_table: IntArray,
+    walks: IntArray,
+    negatives: IntArray,
     first_rate: float,
     scratch: Scratch,
 ) -> None:

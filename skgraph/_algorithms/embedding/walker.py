@@ -14,17 +14,17 @@ from skgraph._algorithms.core.hashing import draw, fraction, mix, new_stream
 from skgraph._algorithms.core.jit import compiled, helper, inlined
 from skgraph._algorithms.embedding.alias import NO_TABLE, alias_table, pick
 from skgraph.graph.storage.store import frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 END = -1  # pads a walk that met a dead end
 
 
 class Walker(NamedTuple):
-    indptr: Array
-    indices: Array
-    weights: Array  # positive and at most 1, or empty if all are equal
-    aliases: Array
-    strengths: Array
+    indptr: IntArray
+    indices: IntArray
+    weights: FloatArray  # positive and at most 1, or empty if all are equal
+    aliases: IntArray
+    strengths: FloatArray
     symmetric: bool
 
     @classmethod
@@ -46,14 +46,20 @@ class Walker(NamedTuple):
     def graph(self) -> Csr:
         return Csr(self.indptr, self.indices)
 
-    def walk(self, p: float, q: float, seed: int, first: int, walks: Array) -> None:
+    def walk(self, p: float, q: float, seed: int, first: int, walks: IntArray) -> None:
         """Continue each row of `walks` from its first entry. Row i is walk number `first` + i."""
         _walk(self, 1 / float(p), 1 / float(q), np.uint64(seed), int(first), new_stream(), walks)
 
 
 @compiled
 def _walk(
-    walker: Walker, back: float, far: float, seed: int, first: int, stream: Array, walks: Array
+    walker: Walker,
+    back: float,
+    far: float,
+    seed: int,
+    first: int,
+    stream: IntArray,
+    walks: IntArray,
 ) -> None:
     """Fill the walks. `back` is 1/p and `far` is 1/q. Each walk has its own random stream."""
     for row in range(len(walks)):
@@ -82,7 +88,7 @@ def weight(walker: Walker, arc: int) -> float:
 
 
 @inlined
-def first_order_arc(walker: Walker, node: int, stream: Array) -> int:
+def first_order_arc(walker: Walker, node: int, stream: IntArray) -> int:
     start = signed(walker.indptr[np.uint64(node)])
     return pick(walker.aliases, start, degree(walker, node), draw(stream))
 
@@ -94,7 +100,7 @@ def _arc(walker: Walker, source: int, target: int) -> int:
 
 @inlined
 def _second_order_arc(
-    walker: Walker, previous: int, node: int, taken: int, back: float, far: float, stream: Array
+    walker: Walker, previous: int, node: int, taken: int, back: float, far: float, stream: IntArray
 ) -> int:
     """Choose the next arc by rejection sampling, with the return as an outlier (Yang et al. 2019).
 
@@ -136,7 +142,7 @@ def _choose_by_scan(
 
 @helper
 def _choose_by_overlap(
-    walker: Walker, previous: int, node: int, back: float, far: float, stream: Array
+    walker: Walker, previous: int, node: int, back: float, far: float, stream: IntArray
 ) -> int:
     """Choose the next arc exactly. Merging the two rows finds the arcs that do not weigh 1/q."""
     chosen = _arc(walker, node, previous)

@@ -12,7 +12,7 @@ from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.runner import Runner
 from skgraph._algorithms.graphlets.catalog import Edges, Graphlet, connected_graphlets, induced_code
 from skgraph._algorithms.graphlets.orbits import orbit_counts
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 _NODE = Graphlet("node", (), (0,))
 _SCALE = 120  # 5!, which clears every denominator
@@ -55,7 +55,7 @@ def shapes_of_size(size: int, connected: bool) -> list[int]:
 
 
 def graphlet_counts(
-    graphs: Csr, offsets: Array, size: int, connected: bool, runner: Runner
+    graphs: Csr, offsets: IntArray, size: int, connected: bool, runner: Runner
 ) -> Array:
     """Return a row for each simple, undirected graph. Exact counts are rounded once to float64."""
     orbits, n_nodes = orbit_counts(graphs, size, runner), np.diff(offsets)

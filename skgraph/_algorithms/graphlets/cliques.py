@@ -6,7 +6,7 @@ from skgraph._algorithms.core.bits import ONE, ZERO, lowest_bit, popcount
 from skgraph._algorithms.core.jit import compiled, helper
 from skgraph._algorithms.graphlets.ranked import RankedGraph
 from skgraph._algorithms.graphlets.triangles import Triangles
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 
 def count_cliques(graph: RankedGraph, triangles: Triangles, max_size: int) -> Array:
@@ -15,7 +15,7 @@ def count_cliques(graph: RankedGraph, triangles: Triangles, max_size: int) -> Ar
     Cliques of more than `max_size` nodes are left at zero.
     """
 
-    def add(chunk: Array, totals: Array) -> None:
+    def add(chunk: IntArray, totals: IntArray) -> None:
         bits = np.zeros((triangles.longest, triangles.longest // 64 + 1), dtype=np.uint64)
         _add_cliques(chunk, graph.up.indptr, graph.low, max_size, bits, totals)
 
@@ -24,7 +24,12 @@ def count_cliques(graph: RankedGraph, triangles: Triangles, max_size: int) -> Ar
 
 @compiled
 def _add_cliques(
-    triangles: Array, starts: Array, low: Array, max_size: int, bits: Array, totals: Array
+    triangles: IntArray,
+    starts: IntArray,
+    low: IntArray,
+    max_size: int,
+    bits: IntArray,
+    totals: IntArray,
 ) -> None:
     """Add the counts of `count_cliques` for a chunk of triangles, one root at a time."""
     first = 0
@@ -62,7 +67,7 @@ def _add_cliques(
 
 
 @helper
-def _edges_among_common(bits: Array, a: int, b: int, n_words: int) -> int:
+def _edges_among_common(bits: IntArray, a: int, b: int, n_words: int) -> int:
     """Count the edges among the common neighbours of a and b in the bit matrix."""
     ends = 0
     for word in range(n_words):

@@ -9,7 +9,7 @@ from skgraph._algorithms.core.ranges import balanced_ranges
 from skgraph._algorithms.core.runner import PerThread, Runner
 from skgraph._algorithms.graphlets.ranked import RankedGraph
 from skgraph._algorithms.graphlets.triangles import Triangles
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 
 def four_cycles(graph: RankedGraph, runner: Runner) -> Array:
@@ -25,7 +25,9 @@ def four_cycles(graph: RankedGraph, runner: Runner) -> Array:
 
 
 @compiled
-def _four_cycles(graph: RankedGraph, start: int, stop: int, scratch: Array, totals: Array) -> None:
+def _four_cycles(
+    graph: RankedGraph, start: int, stop: int, scratch: IntArray, totals: IntArray
+) -> None:
     """Add to each edge its 4-cycles whose highest node is in the range: pairs of wedges."""
     (indptr, indices), edge_of = graph.full, graph.edge_of
     wedges, reached = scratch[0], scratch[1]
@@ -80,7 +82,9 @@ def five_cycles(graph: RankedGraph, triangles: Triangles, runner: Runner) -> Arr
 
 
 @compiled
-def _five_walks(graph: RankedGraph, start: int, stop: int, scratch: Array, totals: Array) -> None:
+def _five_walks(
+    graph: RankedGraph, start: int, stop: int, scratch: IntArray, totals: IntArray
+) -> None:
     """Add to each node its closed walks of `five_cycles`, still including those with a = b."""
     (indptr, indices), (starts, up) = graph.full, graph.up
     # These count only nodes below top: its walks of two and three steps, and neighbours' degrees.
@@ -122,7 +126,9 @@ def _five_walks(graph: RankedGraph, start: int, stop: int, scratch: Array, total
 
 
 @compiled
-def _add_tailed(graph: RankedGraph, triangles: Array, at_nodes: Array, from_edge: Array) -> None:
+def _add_tailed(
+    graph: RankedGraph, triangles: IntArray, at_nodes: IntArray, from_edge: IntArray
+) -> None:
     """Count the walks with a = b: a triangle, and a higher top that is joined to one corner.
 
     The tops are the rest of that corner's row, so they are marked where they begin.

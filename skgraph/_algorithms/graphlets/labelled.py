@@ -17,7 +17,7 @@ from skgraph._algorithms.kernels.label_groups import LabelGroups, group_by_label
 from skgraph.graph.storage.assembly import repeats_previous
 from skgraph.graph.storage.offsets import offsets_of, ranges, run_at
 from skgraph.graph.storage.store import Store
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 # By number of edges. In the two middle kinds a and b are alike, and c is the odd one out.
 KINDS = ("node+node+node", "edge+node", "path3", "triangle")
@@ -28,19 +28,19 @@ _SPREAD = 0x9E3779B97F4A7C15  # odd, so multiplying by it spreads keys evenly an
 class Triples(NamedTuple):
     """Counts for triples of label groups."""
 
-    a: Array
-    b: Array
-    c: Array
-    copies: Array
+    a: IntArray
+    b: IntArray
+    c: IntArray
+    copies: IntArray
 
 
-def decode(keys: Array) -> tuple[Array, ...]:
+def decode(keys: IntArray) -> tuple[Array, ...]:
     """The kind and the three labels of each key."""
     packed = (keys * np.uint64(pow(_SPREAD, -1, 2**64))).astype(np.int64)
     return tuple(packed >> (LABEL_BITS * field) & (2**LABEL_BITS - 1) for field in (3, 2, 1, 0))
 
 
-def labelled_bags(store: Store, labels: Array, connected: bool, runner: Runner) -> Bags:
+def labelled_bags(store: Store, labels: IntArray, connected: bool, runner: Runner) -> Bags:
     """For simple, undirected graphs with labels below 2²⁰."""
     groups, graph = group_by_label(store, labels), Csr.of_store(store)
     n_groups, sizes = len(groups.labels), np.diff(groups.starts)
@@ -82,7 +82,7 @@ def labelled_bags(store: Store, labels: Array, connected: bool, runner: Runner) 
     return Bags(indptr, np.concatenate(keys)[order], counts[order])
 
 
-def _triangles(graph: Csr, group: Array, runner: Runner) -> Triples:
+def _triangles(graph: Csr, group: IntArray, runner: Runner) -> Triples:
     up = orient(graph)
     low, high = group[up.sources()], group[up.indices]
     parts = [Triples(*np.empty((4, 0), dtype=np.int64))]
@@ -94,14 +94,14 @@ def _triangles(graph: Csr, group: Array, runner: Runner) -> Triples:
     return _merged(parts)
 
 
-def _pairs_within(offsets: Array) -> tuple[Array, Array]:
+def _pairs_within(offsets: IntArray) -> tuple[Array, Array]:
     """All positions i ≤ j that lie in one run."""
     positions = np.arange(offsets[-1])
     later = np.repeat(offsets[1:], np.diff(offsets)) - positions
     return np.repeat(positions, later), ranges(positions, later)
 
 
-def _each_with_all_groups(members: Array, groups: LabelGroups) -> tuple[Array, Array]:
+def _each_with_all_groups(members: IntArray, groups: LabelGroups) -> tuple[Array, Array]:
     """Each position of `members`, paired with every group of the same graph."""
     graph = run_at(groups.offsets, members)
     widths = np.diff(groups.offsets)[graph]

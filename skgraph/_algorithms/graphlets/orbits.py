@@ -18,16 +18,16 @@ from skgraph._algorithms.core.runner import Runner
 from skgraph._algorithms.graphlets.catalog import connected_graphlets, orbits_by_enumeration
 from skgraph._algorithms.graphlets.patterns import Patterns
 from skgraph._algorithms.graphlets.ranked import rank_by_degree
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 
 class _LinearMap(NamedTuple):
     """A CSC matrix with a column for each pattern, and a right shift for each orbit's result."""
 
-    starts: Array
-    orbits: Array
-    factors: Array
-    shifts: Array
+    starts: IntArray
+    orbits: IntArray
+    factors: IntArray
+    shifts: IntArray
 
 
 def orbit_counts(graph: Csr, max_size: int, runner: Runner) -> Array:
@@ -65,7 +65,11 @@ def orbit_counts(graph: Csr, max_size: int, runner: Runner) -> Array:
 
 
 def _combine(
-    numerators: sparse.csc_array, denominators: Array, loose: Array, order: Array, runner: Runner
+    numerators: sparse.csc_array,
+    denominators: IntArray,
+    loose: IntArray,
+    order: IntArray,
+    runner: Runner,
 ) -> Array:
     """Return numerators @ loose / denominators, with the nodes back in their original order."""
     # An exact division is a product with the odd part's inverse modulo 2⁶⁴, and a shift.
@@ -89,12 +93,12 @@ def _combine(
 @compiled
 def _combine_nodes(
     linear_map: _LinearMap,
-    loose: Array,
-    order: Array,
+    loose: IntArray,
+    order: IntArray,
     start: int,
     stop: int,
-    block: Array,
-    counts: Array,
+    block: IntArray,
+    counts: IntArray,
 ) -> None:
     """Map the loose counts of a range of nodes to induced ones, a block of nodes at a time."""
     starts, orbits, factors, shifts = linear_map

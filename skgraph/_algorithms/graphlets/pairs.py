@@ -13,7 +13,7 @@ from skgraph._algorithms.graphlets.ranked import RankedGraph
 from skgraph._algorithms.graphlets.triangles import Triangles
 from skgraph.graph.storage.assembly import stable_order
 from skgraph.graph.storage.offsets import offsets_of
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 ORBITS = (36, 49, 50, 51, 62, 63, 64, 66, 68, 69, 70, 71)
 _36, _49, _50, _51, _62, _63, _64, _66, _68, _69, _70, _71 = range(len(ORBITS))
@@ -23,19 +23,19 @@ _COMMON, _DIAMONDS = range(2)
 class _Links(NamedTuple):
     """For the arc h → a, the common neighbours of h and a, as positions in the row of h."""
 
-    starts: Array
-    positions: Array
-    reverse: Array  # the arc a → h
-    inner_starts: Array  # each node's first arc to a node that is not a leaf
+    starts: IntArray
+    positions: IntArray
+    reverse: IntArray  # the arc a → h
+    inner_starts: IntArray  # each node's first arc to a node that is not a leaf
 
 
 class _Scratch(NamedTuple):
-    about: Array  # [q, _COMMON or _DIAMONDS] counts what a lower node q shares with p
-    lists: Array
-    totals: Array  # [node, orbit]
+    about: IntArray  # [q, _COMMON or _DIAMONDS] counts what a lower node q shares with p
+    lists: IntArray
+    totals: IntArray  # [node, orbit]
 
 
-def pair_costs(graph: RankedGraph, edge_triangles: Array) -> Array:
+def pair_costs(graph: RankedGraph, edge_triangles: IntArray) -> Array:
     """For each p, a bound on the wedges and the diamonds that end in it. Leaves take no part."""
     adjacency = graph.full.matrix()
     inner_degrees = adjacency @ (graph.degrees > 1).astype(np.float64)
@@ -45,7 +45,7 @@ def pair_costs(graph: RankedGraph, edge_triangles: Array) -> Array:
 
 
 def pair_patterns(
-    graph: RankedGraph, triangles: Triangles, edge_triangles: Array, costs: Array, runner: Runner
+    graph: RankedGraph, triangles: Triangles, edge_triangles: IntArray, costs: Array, runner: Runner
 ) -> dict[int, Array]:
     n_nodes = len(graph.degrees)
     link_starts = offsets_of(edge_triangles[graph.edge_of]).view(np.uint64)
@@ -71,7 +71,7 @@ def pair_patterns(
 
 @compiled
 def _add_links(
-    graph: RankedGraph, triangles: Array, arcs_of: Array, cursors: Array, links: Array
+    graph: RankedGraph, triangles: IntArray, arcs_of: IntArray, cursors: IntArray, links: IntArray
 ) -> None:
     """Enter each triangle in the lists of common neighbours of its six arcs."""
     indptr, low, up = graph.full.indptr, graph.low, graph.up.indices

@@ -17,7 +17,7 @@ from skgraph._algorithms.graphlets.cycles import five_cycles, four_cycles
 from skgraph._algorithms.graphlets.pairs import pair_costs, pair_patterns
 from skgraph._algorithms.graphlets.ranked import RankedGraph
 from skgraph._algorithms.graphlets.triangles import Triangles
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 _ADVICE = "Count smaller graphlets"
 
@@ -147,7 +147,12 @@ class Patterns:
 
 @compiled
 def _sum_neighbors(
-    low: Array, high: Array, upward: Array, downward: Array, values: Array, sums: Array
+    low: IntArray,
+    high: IntArray,
+    upward: IntArray,
+    downward: IntArray,
+    values: IntArray,
+    sums: IntArray,
 ) -> None:
     """Add to each node its neighbours' values, weighted by edge and by direction."""
     for edge in range(len(low)):  # not row by row, whose ends would be mispredicted
@@ -156,7 +161,9 @@ def _sum_neighbors(
 
 
 @compiled
-def _add_opposite(triangles: Array, low: Array, high: Array, values: Array, totals: Array) -> None:
+def _add_opposite(
+    triangles: IntArray, low: IntArray, high: IntArray, values: IntArray, totals: IntArray
+) -> None:
     """Add to each corner of each triangle the row of `values` of the edge opposite it."""
     for row in range(len(triangles)):
         ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
@@ -169,7 +176,12 @@ def _add_opposite(triangles: Array, low: Array, high: Array, values: Array, tota
 
 @compiled
 def _add_beside(
-    triangles: Array, low: Array, high: Array, degrees: Array, counts: Array, totals: Array
+    triangles: IntArray,
+    low: IntArray,
+    high: IntArray,
+    degrees: IntArray,
+    counts: IntArray,
+    totals: IntArray,
 ) -> None:
     """Sum over each edge's triangles: the third node's degree, and both other sides' `counts`."""
     for row in range(len(triangles)):

@@ -9,18 +9,18 @@ from skgraph._algorithms.core.jit import compiled
 from skgraph._algorithms.graphlets.triangles import orient
 from skgraph.graph.storage.assembly import stable_order
 from skgraph.graph.storage.offsets import offsets_of
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import IntArray
 
 
 class RankedGraph(NamedTuple):
-    rank: Array  # of each original node
-    order: Array  # the original node of each rank
+    rank: IntArray  # of each original node
+    order: IntArray  # the original node of each rank
     full: Csr
     up: Csr  # the edges, numbered by their position here
-    low: Array  # each edge's lower end
-    edge_of: Array  # each arc's edge
-    degrees: Array
-    lower_wedges: Array  # a bound on each node's paths of two steps through lower nodes
+    low: IntArray  # each edge's lower end
+    edge_of: IntArray  # each arc's edge
+    degrees: IntArray
+    lower_wedges: IntArray  # a bound on each node's paths of two steps through lower nodes
 
 
 def rank_by_degree(graph: Csr) -> RankedGraph:
@@ -39,7 +39,9 @@ def rank_by_degree(graph: Csr) -> RankedGraph:
 
 
 @compiled
-def _renumber(graph: Csr, order: Array, rank: Array, cursors: Array, renumbered: Array) -> None:
+def _renumber(
+    graph: Csr, order: IntArray, rank: IntArray, cursors: IntArray, renumbered: IntArray
+) -> None:
     """Write the rows of the renumbered graph."""
     # Nodes enter their neighbours' rows in rising order, which leaves every row sorted.
     for new in range(len(order)):
@@ -51,7 +53,12 @@ def _renumber(graph: Csr, order: Array, rank: Array, cursors: Array, renumbered:
 
 @compiled
 def _number_edges(
-    indptr: Array, starts: Array, up: Array, cursors: Array, edge_of: Array, wedges: Array
+    indptr: IntArray,
+    starts: IntArray,
+    up: IntArray,
+    cursors: IntArray,
+    edge_of: IntArray,
+    wedges: IntArray,
 ) -> None:
     """Give both arcs of each edge its number, and add up `lower_wedges`."""
     for node in range(len(cursors)):

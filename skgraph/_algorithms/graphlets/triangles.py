@@ -9,7 +9,7 @@ from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.jit import compiled
 from skgraph._algorithms.core.ranges import BATCH_COST, even_ranges
 from skgraph._algorithms.core.runner import PerThread, Runner
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 _CHUNK = 1 << 15
 _AHEAD = np.uint64(12)  # edges
@@ -27,7 +27,9 @@ def orient(graph: Csr) -> Csr:
 
 
 @compiled
-def _orient(indptr: Array, indices: Array, degrees: Array, up_starts: Array, up: Array) -> None:
+def _orient(
+    indptr: IntArray, indices: IntArray, degrees: IntArray, up_starts: IntArray, up: IntArray
+) -> None:
     """Write the oriented graph in CSR form."""
     size = np.uint64(0)
     for node in range(len(degrees)):
@@ -86,7 +88,13 @@ class Triangles:
 
 @compiled
 def _list_triangles(
-    starts: Array, up: Array, start: int, stop: int, enough: int, marks: Array, rows: Array
+    starts: IntArray,
+    up: IntArray,
+    start: int,
+    stop: int,
+    enough: int,
+    marks: IntArray,
+    rows: IntArray,
 ) -> tuple[int, np.int64]:
     """List the triangles of roots until there are `enough`. Return the next root and the count."""
     size = np.uint64(0)
@@ -123,7 +131,9 @@ def triangles_at_nodes(graph: Csr, runner: Runner, arcs: Csr | None = None) -> A
 
 
 @compiled
-def _add_corners(triangles: Array, roots: Array, up: Array, ways: Array, totals: Array) -> None:
+def _add_corners(
+    triangles: IntArray, roots: IntArray, up: IntArray, ways: IntArray, totals: IntArray
+) -> None:
     """Add each triangle to its three nodes, weighted by the product of its edges' `ways`."""
     for row in range(len(triangles)):
         ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]

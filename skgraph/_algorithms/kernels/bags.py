@@ -8,15 +8,15 @@ from skgraph._algorithms.core.hashing import mix_array
 from skgraph._algorithms.core.jit import compiled, inlined
 from skgraph.graph.storage.offsets import offsets_of, ranges
 from skgraph.graph.storage.store import frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 
 class Bags(NamedTuple):
     """Graph g holds ``keys[indptr[g]:indptr[g + 1]]``, each once, with those counts."""
 
-    indptr: Array
-    keys: Array  # uint64, spread evenly: hashes
-    counts: Array  # float64
+    indptr: IntArray
+    keys: IntArray  # uint64, spread evenly: hashes
+    counts: FloatArray  # float64
 
 
 def join_bags(parts: list[Bags]) -> Bags:
@@ -29,7 +29,7 @@ def join_bags(parts: list[Bags]) -> Bags:
     )
 
 
-def tally(keys: Array, offsets: Array) -> Bags:
+def tally(keys: IntArray, offsets: IntArray) -> Bags:
     """Count each graph's keys, from an array of shape (n_layers, n_nodes). Layers share none."""
     table = table_for(2 * int(np.diff(offsets).max(initial=0)))
     indptr = np.zeros(len(offsets), dtype=np.int64)
@@ -40,7 +40,12 @@ def tally(keys: Array, offsets: Array) -> Bags:
 
 @compiled
 def _tally(
-    keys: Array, offsets: Array, table: Array, indptr: Array, distinct: Array, counts: Array
+    keys: IntArray,
+    offsets: IntArray,
+    table: IntArray,
+    indptr: IntArray,
+    distinct: IntArray,
+    counts: FloatArray,
 ) -> None:
     """Write each graph's distinct keys and their counts in CSR form."""
     size = 0
@@ -59,7 +64,13 @@ def table_for(n_keys: int) -> Array:
 
 @inlined
 def add_key(
-    table: Array, keys: Array, counts: Array, first: int, size: int, key: np.uint64, count: float
+    table: IntArray,
+    keys: IntArray,
+    counts: FloatArray,
+    first: int,
+    size: int,
+    key: np.uint64,
+    count: float,
 ) -> int:
     """Add to the bag ``keys[first:size]``, and return its new end.
 
@@ -83,7 +94,7 @@ def spelled_in_ones(bags: Bags) -> Bags:
     return Bags(offsets_of(repeats)[bags.indptr], mix_array(keys), np.ones(len(keys)))
 
 
-def vocabulary_of(keys: Array) -> Array:
+def vocabulary_of(keys: IntArray) -> Array:
     """The distinct keys, sorted, so that columns depend on no order of nodes or graphs."""
     ordered = np.sort(keys)  # vectorised, and several times faster than np.unique
     is_new = np.ones(len(ordered), dtype=bool)
@@ -94,7 +105,7 @@ def vocabulary_of(keys: Array) -> Array:
 class KeyFinder:
     """Finds keys in a sorted vocabulary. Keys are uniform, so their top bits say where to look."""
 
-    def __init__(self, vocabulary: Array, n_queries: int) -> None:
+    def __init__(self, vocabulary: IntArray, n_queries: int) -> None:
         self.vocabulary = frozen(vocabulary)
         self.starts = None
         if 32 * n_queries > len(vocabulary):  # enough queries to pay for a directory
@@ -103,7 +114,7 @@ class KeyFinder:
             self.starts = np.zeros((1 << bits) + 1, dtype=np.uint32)
             _build_directory(self.vocabulary, self.shift, self.starts)
 
-    def fill(self, keys: Array, columns: Array) -> None:
+    def fill(self, keys: IntArray, columns: IntArray) -> None:
         """Write each key's position, or −1."""
         if self.starts is not None:
             _find(self.vocabulary, self.starts, self.shift, frozen(keys), columns)
@@ -113,7 +124,7 @@ class KeyFinder:
 
 
 @compiled
-def _build_directory(vocabulary: Array, shift: np.uint64, starts: Array) -> None:
+def _build_directory(vocabulary: IntArray, shift: np.uint64, starts: IntArray) -> None:
     """Fill `starts` with the position of the first key for each value of the top bits."""
     for position in range(len(vocabulary)):
         starts[(vocabulary[position] >> shift) + np.uint64(1)] += 1
@@ -124,7 +135,9 @@ def _build_directory(vocabulary: Array, shift: np.uint64, starts: Array) -> None
 
 
 @compiled
-def _find(vocabulary: Array, starts: Array, shift: np.uint64, keys: Array, columns: Array) -> None:
+def _find(
+    vocabulary: IntArray, starts: IntArray, shift: np.uint64, keys: IntArray, columns: IntArray
+) -> None:
     """Write each key's position in the vocabulary, or −1."""
     # Two passes: the first has no branches, so its cache misses overlap.
     for query in range(len(keys)):

@@ -8,10 +8,10 @@ from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.hashing import mix
 from skgraph._algorithms.core.jit import compiled
 from skgraph.graph.storage.store import Store
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 
-def wl_colors(store: Store, initial: Array, n_iter: int) -> Array:
+def wl_colors(store: Store, initial: IntArray, n_iter: int) -> Array:
     """Colours of shape (n_iter + 1, n_nodes). Edge labels count if the store has them."""
     colors = np.empty((n_iter + 1, store.n_nodes), dtype=np.uint64)
     colors[0] = initial
@@ -30,7 +30,12 @@ def wl_colors(store: Store, initial: Array, n_iter: int) -> Array:
 
 @compiled
 def _refine(
-    graph: Csr, edge_colors: Array, colors: Array, incoming: Array, running: Array, refined: Array
+    graph: Csr,
+    edge_colors: IntArray,
+    colors: IntArray,
+    incoming: IntArray,
+    running: IntArray,
+    refined: IntArray,
 ) -> None:
     """Hash each node's colour with the multiset of its neighbours' colours: one WL iteration."""
     # A multiset of hashes is identified by its sum, so nothing is sorted. Sums come as
@@ -51,7 +56,7 @@ def _refine(
 
 
 @compiled
-def _sum_incoming(graph: Csr, edge_colors: Array, colors: Array, incoming: Array) -> None:
+def _sum_incoming(graph: Csr, edge_colors: IntArray, colors: IntArray, incoming: IntArray) -> None:
     """Add up the colours that reach each node over its incoming arcs."""
     indptr, targets = graph
     for node in range(len(colors)):

@@ -9,7 +9,7 @@ from skgraph._algorithms.core.jit import compiled
 from skgraph._algorithms.core.ranges import BATCH_COST, even_ranges
 from skgraph._algorithms.core.scaling import inverse
 from skgraph._algorithms.kernels.bags import vocabulary_of
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 # Adding a whole column with vector instructions beats scattering its entries above this share.
 _DENSE_SHARE = 1 / 10
@@ -17,7 +17,7 @@ _CACHE_BYTES, _BLAS_SIZE = 1 << 21, 256
 _ALMOST_ONE = 1 - 2.0**-50
 
 
-def squared_norms(indptr: Array, values: Array) -> Array:
+def squared_norms(indptr: IntArray, values: FloatArray) -> Array:
     norms = np.zeros(len(indptr) - 1)
     filled = indptr[1:] > indptr[:-1]
     with np.errstate(over="ignore"):  # for the caller to refuse
@@ -25,16 +25,16 @@ def squared_norms(indptr: Array, values: Array) -> Array:
     return norms
 
 
-def inverse_norms(squares: Array) -> Array:
+def inverse_norms(squares: FloatArray) -> Array:
     """What cosine normalisation multiplies each row by; 0 for a row of zeros."""
     return inverse(np.sqrt(squares))
 
 
 class _Operands(NamedTuple):
     rows: tuple[Array, Array, Array]  # the left matrix in CSR form, with dense columns first
-    panel: Array  # the dense columns of the right matrix, transposed
+    panel: FloatArray  # the dense columns of the right matrix, transposed
     inverted_index: tuple[Array, Array, Array]  # the right matrix in CSC form
-    diagonal: Array  # empty unless both sides are the same
+    diagonal: FloatArray  # empty unless both sides are the same
     scales: tuple[Array, Array]  # of the left and the right rows
     normalize: bool
 
@@ -50,8 +50,8 @@ class GramProduct:
         self,
         left: sparse.csr_array | None,
         right: sparse.csc_array,
-        left_squares: Array,
-        right_squares: Array,
+        left_squares: FloatArray,
+        right_squares: FloatArray,
         normalize: bool,
     ) -> None:
         n_right = right.shape[0]
@@ -88,14 +88,16 @@ class GramProduct:
             _unsigned(rows), panel, _unsigned(index), diagonal, scales, normalize
         )
 
-    def fill(self, start: int, stop: int, out: Array) -> None:
+    def fill(self, start: int, stop: int, out: FloatArray) -> None:
         known: Array = np.empty((0, 0), self.dtype)
         if self.wide is not None:
             known = self.wide[0][start:stop].toarray() @ self.wide[1]
         _gram_rows(self.operands, start, stop, known, np.empty(out.shape[1], self.dtype), out)
 
 
-def normalize_in_place(gram: Array, left_squares: Array, right_squares: Array) -> Array:
+def normalize_in_place(
+    gram: FloatArray, left_squares: FloatArray, right_squares: FloatArray
+) -> Array:
     """Apply cosine normalisation to a matrix that did not come from `GramProduct`."""
     right_scales = inverse_norms(right_squares)
     for row, scale in zip(gram, inverse_norms(left_squares)):
@@ -111,7 +113,12 @@ def _unsigned(matrix: sparse.csr_array) -> tuple[Array, Array, Array]:
 
 @compiled
 def _gram_rows(
-    operands: _Operands, start: int, stop: int, known: Array, totals: Array, out: Array
+    operands: _Operands,
+    start: int,
+    stop: int,
+    known: FloatArray,
+    totals: FloatArray,
+    out: FloatArray,
 ) -> None:
     """Write a range of the Gram matrix's rows. `known` is the part that BLAS computed, if any."""
     (indptr, columns, values), panel, index, diagonal, scales, normalize = operands

@@ -7,21 +7,21 @@ import numpy as np
 from skgraph.graph.storage.assembly import repeats_previous
 from skgraph.graph.storage.offsets import offsets_of
 from skgraph.graph.storage.store import Store
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import IntArray
 
 
 class LabelGroups(NamedTuple):
     """A group is one label in one graph. Groups are sorted by graph, then label."""
 
-    order: Array  # the nodes, by group
-    starts: Array  # each group's place in `order`
-    labels: Array  # each group's label
-    offsets: Array  # each graph's first group
-    group: Array  # each node's group
-    local: Array  # the same, counted from its graph's first
+    order: IntArray  # the nodes, by group
+    starts: IntArray  # each group's place in `order`
+    labels: IntArray  # each group's label
+    offsets: IntArray  # each graph's first group
+    group: IntArray  # each node's group
+    local: IntArray  # the same, counted from its graph's first
 
 
-def group_by_label(store: Store, labels: Array) -> LabelGroups:
+def group_by_label(store: Store, labels: IntArray) -> LabelGroups:
     graph = store.graph_of_nodes()
     order = np.lexsort((labels, graph))
     is_first = ~repeats_previous(graph, labels[order])

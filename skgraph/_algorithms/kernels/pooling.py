@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 POOLINGS = ("mean", "sum", "max", "min", "std")
 
 
-def pool(rows: Array, offsets: Array, pooling: str) -> Array:
+def pool(rows: FloatArray, offsets: IntArray, pooling: str) -> Array:
     sizes = np.diff(offsets)
     if pooling == "std":
         centred = rows - np.repeat(pool(rows, offsets, "mean"), sizes, axis=0)
@@ -18,7 +18,7 @@ def pool(rows: Array, offsets: Array, pooling: str) -> Array:
     return pooled / np.maximum(sizes, 1)[:, None] if pooling == "mean" else pooled
 
 
-def pool_indicators(bins: list[Array], widths: list[int], offsets: Array, pooling: str) -> Array:
+def pool_indicators(bins: list[Array], widths: list[int], offsets: IntArray, pooling: str) -> Array:
     """`pool` of the one-hot codes of each column of bins, without forming them."""
     sizes = np.diff(offsets)
     run = np.repeat(np.arange(len(sizes)), sizes)
@@ -37,7 +37,7 @@ def pool_indicators(bins: list[Array], widths: list[int], offsets: Array, poolin
     return shares if pooling == "mean" else (np.ceil if pooling == "max" else np.floor)(shares)
 
 
-def bin_edges(values: Array, n_bins: int) -> Array:
+def bin_edges(values: FloatArray, n_bins: int) -> Array:
     """Edges near the quantiles, midway between values, so that rounding never splits a tie."""
     ordered = np.sort(values)
     gaps = np.flatnonzero(

@@ -14,7 +14,7 @@ from skgraph._algorithms.core.jit import compiled, helper
 from skgraph._algorithms.kernels.label_groups import group_by_label
 from skgraph.graph.storage.assembly import repeats_previous
 from skgraph.graph.storage.store import Store, frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, BoolArray, FloatArray, IntArray
 
 INFINITE = -1
 
@@ -22,17 +22,17 @@ INFINITE = -1
 class Factors(NamedTuple):
     """Graphs with their nodes sorted by label and their arcs by class, then head."""
 
-    directed: Array
-    group_offsets: Array
-    groups: Array  # rows of (label, size)
-    class_offsets: Array
-    classes: Array  # rows of (key, source group, target group, first arc, end); groups are local
-    tails: Array  # of each arc, as a rank within its group
-    heads: Array
-    weights: Array
+    directed: BoolArray
+    group_offsets: IntArray
+    groups: IntArray  # rows of (label, size)
+    class_offsets: IntArray
+    classes: IntArray  # rows of (key, source group, target group, first arc, end); groups are local
+    tails: IntArray  # of each arc, as a rank within its group
+    heads: IntArray
+    weights: FloatArray
 
 
-def factors_of(store: Store, labels: Array, n_labels: int) -> Factors:
+def factors_of(store: Store, labels: IntArray, n_labels: int) -> Factors:
     groups = group_by_label(store, labels)
     ranks = np.empty(store.n_nodes, dtype=np.uint32)
     ranks[groups.order] = np.arange(store.n_nodes) - groups.starts[groups.group[groups.order]]
@@ -82,10 +82,10 @@ def own_product_sizes(factors: Factors) -> Array:
 
 
 class Workspace(NamedTuple):
-    blocks: Array  # for each left group: where its block starts, and its width
-    matches: Array  # pairs of classes
-    vectors: Array
-    row: Array
+    blocks: IntArray  # for each left group: where its block starts, and its width
+    matches: IntArray  # pairs of classes
+    vectors: FloatArray
+    row: FloatArray
 
 
 class _Product(NamedTuple):
@@ -112,7 +112,7 @@ def own_product_step(
     """Multiplication by the adjacency matrix of a graph's product with itself, and its size."""
     size, n_matches = match(factors, factors, graph, graph, work)
 
-    def step(vector: Array) -> Array:
+    def step(vector: FloatArray) -> Array:
         image = np.zeros(size)
         add_step(factors, factors, work, n_matches, 1.0, vector, image)
         return image
@@ -148,8 +148,8 @@ def add_step(
     work: Workspace,
     n_matches: int,
     factor: float,
-    x: Array,
-    y: Array,
+    x: FloatArray,
+    y: FloatArray,
 ) -> None:
     """Compute y += factor A× x, where A× is the adjacency matrix of the product graph."""
     for position in range(n_matches):
@@ -192,11 +192,11 @@ def add_step(
 def walk_sums(
     left: Factors,
     right: Factors,
-    pairs: Array,
+    pairs: IntArray,
     n_steps: int,
     decay: float,
     work: Workspace,
-    out: Array,
+    out: FloatArray,
 ) -> None:
     """Σ decayᵏ 1ᵀA×ᵏ1 for each pair of graphs. An INFINITE series must converge."""
     for pair in range(len(pairs)):

@@ -11,7 +11,7 @@ from skgraph._algorithms.core.hashing import mix_array
 from skgraph._algorithms.kernels.bags import Bags
 from skgraph.graph.storage.offsets import offsets_of
 from skgraph.graph.storage.store import Store
-from skgraph.graph.storage.values import Array, factorize
+from skgraph.graph.storage.values import Array, IntArray, factorize
 
 _NEGLIGIBLE = 1e-10
 
@@ -48,7 +48,7 @@ def walks_by_length(store: Store, n_steps: int | None, decay: float) -> Bags:
 
 
 def walks_by_labels(
-    store: Store, colors: Array, n_steps: int, decay: float, per_node: float
+    store: Store, colors: IntArray, n_steps: int, decay: float, per_node: float
 ) -> Bags:
     """Count the walks by label sequence, and raise if there are over `per_node` for each node."""
     matrix, membership = step_matrix(store, decay**0.5), _membership(store)

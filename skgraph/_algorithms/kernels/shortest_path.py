@@ -16,7 +16,7 @@ from skgraph._algorithms.kernels.label_groups import group_by_label
 from skgraph._algorithms.paths.bfs import WIDTH, BfsState, advance, begin, bfs_state, finish
 from skgraph._algorithms.paths.dijkstra import DijkstraState, dijkstra, dijkstra_state
 from skgraph.graph.storage.store import Store, frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 MAX_FEATURES = 10_000_000  # of one graph, which take about 1 GB
 # The loops return after this many steps, so that Python can handle Ctrl-C. They resume from a
@@ -26,22 +26,22 @@ _GRAPH, _SOURCE, _SIZE = range(3)
 
 
 class _Graphs(NamedTuple):
-    offsets: Array  # each graph's first node
+    offsets: IntArray  # each graph's first node
     arcs: Csr  # Targets are numbered within their graph.
-    colors: Array
+    colors: IntArray
 
 
 class _LabelRuns(NamedTuple):
     """Sources are sorted by label, so those of one label are a run of bits in a search's word."""
 
-    sources: Array
-    labels: Array  # of each node, numbered within its graph
-    masks: Array  # the bits of each run, stored at its first bit
-    run_of: Array  # the first bit of each bit's run
-    cells: Array  # Row 0 counts paths by (target label, run). Row 1 lists the cells in use.
+    sources: IntArray
+    labels: IntArray  # of each node, numbered within its graph
+    masks: IntArray  # the bits of each run, stored at its first bit
+    run_of: IntArray  # the first bit of each bit's run
+    cells: IntArray  # Row 0 counts paths by (target label, run). Row 1 lists the cells in use.
 
 
-def _loop_for(store: Store, colors: Array, lengths: Array | None) -> Callable[..., None]:
+def _loop_for(store: Store, colors: IntArray, lengths: FloatArray | None) -> Callable[..., None]:
     """Bind a loop to its graphs and scratch arrays. It then takes a cursor, a table and bags."""
     graphs = _Graphs(store.offsets, Csr.of(store.indptr, store.indices), colors)
     sizes = np.diff(store.offsets)
@@ -57,7 +57,7 @@ def _loop_for(store: Store, colors: Array, lengths: Array | None) -> Callable[..
     return partial(_count_hops, graphs, runs, bfs_state(largest))
 
 
-def search_first_sources(store: Store, colors: Array, lengths: Array | None) -> float:
+def search_first_sources(store: Store, colors: IntArray, lengths: FloatArray | None) -> float:
     """Make one call of the loop on one graph, and return the share of its sources that it did."""
     cursor, room = np.zeros(3, np.int64), 1 << 17
     bags = Bags(np.zeros(2, np.int64), np.empty(room, np.uint64), np.empty(room))
@@ -65,7 +65,7 @@ def search_first_sources(store: Store, colors: Array, lengths: Array | None) -> 
     return 1 if cursor[_GRAPH] else min(cursor[_SOURCE] / store.n_nodes, 1)
 
 
-def shortest_path_bags(store: Store, colors: Array, lengths: Array | None) -> Bags:
+def shortest_path_bags(store: Store, colors: IntArray, lengths: FloatArray | None) -> Bags:
     """The graphs must be simple. Distances that agree in their first 32 bits count as equal."""
     loop, sizes = _loop_for(store, colors, lengths), np.diff(store.offsets)
     indptr = np.zeros(store.n_graphs + 1, dtype=np.int64)
@@ -105,7 +105,7 @@ def _key(source_color: np.uint64, target_color: np.uint64, distance: float) -> n
 
 @compiled
 def _count_hops(
-    graphs: _Graphs, runs: _LabelRuns, bfs: BfsState, cursor: Array, table: Array, bags: Bags
+    graphs: _Graphs, runs: _LabelRuns, bfs: BfsState, cursor: IntArray, table: IntArray, bags: Bags
 ) -> None:
     """Add the shortest paths by hops to the bags, from the cursor until a pause or a full bag."""
     (offsets, arcs, colors), (ends, keys, counts) = graphs, bags
@@ -157,7 +157,12 @@ def _count_hops(
 
 @compiled
 def _count_lengths(
-    graphs: _Graphs, lengths: Array, search: DijkstraState, cursor: Array, table: Array, bags: Bags
+    graphs: _Graphs,
+    lengths: FloatArray,
+    search: DijkstraState,
+    cursor: IntArray,
+    table: IntArray,
+    bags: Bags,
 ) -> None:
     """Do what `_count_hops` does, for arcs with lengths."""
     (offsets, arcs, colors), (ends, keys, counts) = graphs, bags

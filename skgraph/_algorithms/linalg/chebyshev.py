@@ -16,7 +16,7 @@ from skgraph._algorithms.core.jit import compiled
 from skgraph._algorithms.core.runner import Runner
 from skgraph._algorithms.core.simd import LANES, aligned_zeros, filled, load, multiply_add, store
 from skgraph.graph.storage.store import frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray
 
 _GROWTH = np.log(1e7)  # the most that one direction may gain on another, or digits are lost
 _MAX_DEGREE = 4096
@@ -29,7 +29,7 @@ def block_width(k: int) -> int:
 def top_vectors(
     matrix: sparse.csr_array,
     floor: float,
-    known: Array,
+    known: FloatArray,
     k: int,
     max_products: float,
     runner: Runner,
@@ -66,8 +66,8 @@ def top_vectors(
 
 def chebyshev_terms(
     step: Callable[[Array, Array, float, float], None],
-    term: Array,
-    before: Array,
+    term: FloatArray,
+    before: FloatArray,
     floor: float,
     cut: float,
     degree: int,
@@ -89,13 +89,15 @@ def _rate(value: float, floor: float, cut: float) -> float:
     return float(np.arccosh(max(2 * (value - floor) / (cut - floor) - 1, 1 + 1e-12)))
 
 
-def _without(known: Array, block: Array) -> Array:
+def _without(known: FloatArray, block: FloatArray) -> Array:
     if len(known):
         block -= known.T @ (known @ block)
     return block
 
 
-def _ritz_pairs(chebyshev: "_Filter", known: Array, block: Array) -> tuple[Array, Array, Array]:
+def _ritz_pairs(
+    chebyshev: "_Filter", known: FloatArray, block: FloatArray
+) -> tuple[Array, Array, Array]:
     """Return the block's Ritz values in falling order, their vectors, and their residual norms."""
     for _ in range(3):
         block = _without(known, block)
@@ -119,12 +121,14 @@ class _Filter:
         self.tables = [aligned_zeros(self.shape, np.float64) for _ in range(2)]
         self.ranges = runner.even_shares((np.diff(matrix.indptr) + 5) * (width / 8))
 
-    def product(self, block: Array) -> Array:
+    def product(self, block: FloatArray) -> Array:
         self.tables[0][:], self.tables[1][:] = block, 0
         self._step(self.tables[0], self.tables[1], 1.0, 0.0)
         return self.tables[1]
 
-    def apply(self, block: Array, floor: float, cut: float, degree: int, known: Array) -> Array:
+    def apply(
+        self, block: FloatArray, floor: float, cut: float, degree: int, known: FloatArray
+    ) -> Array:
         """Chebyshev's polynomial, which keeps the values in `floor` … `cut` within ±1."""
         term, before = self.tables
         term[:], before[:] = block, 0
@@ -136,7 +140,7 @@ class _Filter:
                 _without(known, terms[0]), _without(known, terms[1])
         return terms[0]
 
-    def _step(self, block: Array, out: Array, factor: float, shift: float) -> None:
+    def _step(self, block: FloatArray, out: FloatArray, factor: float, shift: float) -> None:
         tables = block.reshape(-1, LANES), out.reshape(-1, LANES), self.shape[1] // LANES
         self.runner.fill(
             lambda start, stop: _recur(*self.matrix, *tables, (factor, shift), (start, stop)),

@@ -14,7 +14,7 @@ from skgraph._algorithms.core.blas import blas_threads
 from skgraph._algorithms.core.runner import Runner
 from skgraph._algorithms.linalg.chebyshev import chebyshev_terms, top_vectors
 from skgraph._algorithms.linalg.factorization import factorised, separator_width
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray
 
 Product = Callable[[Array], Array]
 
@@ -30,7 +30,7 @@ def is_dense_job(size: int, k: int) -> bool:
     return size <= max(_DENSE_NODES, 5 * k)
 
 
-def fixed_signs(vectors: Array) -> Array:
+def fixed_signs(vectors: FloatArray) -> Array:
     """Return the sign for each column that makes its first entry of largest size positive."""
     sizes = np.abs(vectors)
     rows = np.argmax(sizes >= (1 - 1e-6) * sizes.max(axis=0), axis=0)
@@ -38,11 +38,11 @@ def fixed_signs(vectors: Array) -> Array:
 
 
 def _arpack(
-    product: Product, known: Array, k: int, tolerance: float, seed: int = 0
+    product: Product, known: FloatArray, k: int, tolerance: float, seed: int = 0
 ) -> tuple[Array, Array]:
     """Find the largest eigenpairs that are orthogonal to the orthonormal rows of `known`."""
 
-    def deflated(vector: Array) -> Array:
+    def deflated(vector: FloatArray) -> Array:
         return vector - (known @ vector).dot(known) if len(known) else vector
 
     def shifted(vector: Any) -> Array:
@@ -58,7 +58,9 @@ def _arpack(
     return values - shift, vectors
 
 
-def largest_pairs(matrix: Product, known: Array, k: int, runner: Runner) -> tuple[Array, Array]:
+def largest_pairs(
+    matrix: Product, known: FloatArray, k: int, runner: Runner
+) -> tuple[Array, Array]:
     """Find the k largest eigenvalues, which must not be negative, and their vectors as columns.
 
     Lanczos sees one copy of a repeated eigenvalue, and symmetric graphs have many. So the search
@@ -66,7 +68,7 @@ def largest_pairs(matrix: Product, known: Array, k: int, runner: Runner) -> tupl
     """
     steps = iter(runner.progress(itertools.count(), None, "eigenvectors"))
 
-    def product(vector: Array) -> Array:
+    def product(vector: FloatArray) -> Array:
         next(steps)
         return matrix(vector)
 
@@ -85,9 +87,9 @@ def largest_pairs(matrix: Product, known: Array, k: int, runner: Runner) -> tupl
 
 
 def lowest_pairs(
-    diagonal: Array,
+    diagonal: FloatArray,
     off_diagonal: sparse.csr_array,
-    known: Array,
+    known: FloatArray,
     k: int,
     ceiling: float,
     runner: Runner,
@@ -119,7 +121,7 @@ def lowest_pairs(
     return ceiling * np.maximum(np.einsum("ij,ij->j", vectors, laplacian @ vectors), 0), vectors
 
 
-def sharpened(product: Product, known: Array, k: int) -> Product | None:
+def sharpened(product: Product, known: FloatArray, k: int) -> Product | None:
     """Return an operator with the same eigenvectors and wider gaps, or None if none is needed."""
     rough = _arpack(product, known, k, 0.03)[0]
     is_crowded = rough.min() > 0.7 * rough.max() > 0
@@ -133,10 +135,10 @@ def _chebyshev(product: Product, cut: float, top: float) -> Product:
     """
     degree = int(np.clip(np.arccosh(_GAIN) / np.arccosh(2 * top / cut - 1), 1, 30))
 
-    def step(term: Array, before: Array, factor: float, shift: float) -> None:
+    def step(term: FloatArray, before: FloatArray, factor: float, shift: float) -> None:
         np.subtract(product(term) * factor + shift * term, before, out=before)
 
-    def polynomial(vector: Array) -> Array:
+    def polynomial(vector: FloatArray) -> Array:
         *_, last = chebyshev_terms(step, vector.copy(), np.zeros_like(vector), 0, cut, degree)
         return last[0]
 

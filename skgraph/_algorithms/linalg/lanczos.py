@@ -8,7 +8,7 @@ from scipy.linalg import eigh_tridiagonal
 
 from skgraph._algorithms.core.jit import compiled
 from skgraph._algorithms.linalg.matrix import Matrix
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray
 
 _TOLERANCE = 1e-11
 
@@ -56,7 +56,9 @@ def _krylov(matrix: Matrix) -> Iterator[tuple[Array, float, float]]:
 
 
 @compiled
-def _orthonormalize(image: Array, vector: Array, before: Array, beta: float) -> tuple[float, float]:
+def _orthonormalize(
+    image: FloatArray, vector: FloatArray, before: FloatArray, beta: float
+) -> tuple[float, float]:
     """Make `image` the next Lanczos vector, and return its α and β."""
     alpha = square = 0.0
     for i in range(len(image)):

@@ -10,7 +10,7 @@ from skgraph._algorithms.core.scaling import inverse, scaled
 from skgraph._algorithms.linalg.eigenpairs import ABOVE_RADIUS, fixed_signs, lowest_pairs
 from skgraph._algorithms.linalg.matrix import Matrix
 from skgraph._algorithms.linalg.perron import spectral_radius
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 KINDS = ("unnormalized", "symmetric", "random_walk")
 
@@ -23,7 +23,7 @@ class Spectrum(NamedTuple):
     vectors: Array
 
 
-def _block(matrix: sparse.csr_array, nodes: Array) -> sparse.csr_array:
+def _block(matrix: sparse.csr_array, nodes: IntArray) -> sparse.csr_array:
     return matrix if len(nodes) == matrix.shape[0] else matrix[nodes][:, nodes]
 
 
@@ -67,7 +67,7 @@ def eigenmap(
     return np.array(values)[order], embedding * fixed_signs(embedding) + 0.0
 
 
-def _component_levels(masses: Array, k: int) -> Array:
+def _component_levels(masses: FloatArray, k: int) -> Array:
     """The eigenvalue 0 recurs for each further component, with a vector that is level on each.
 
     Returns up to k such vectors, as one row for each component.

@@ -8,13 +8,15 @@ from skgraph._algorithms.core.jit import compiled
 from skgraph._algorithms.core.runner import Runner
 from skgraph._algorithms.core.scaling import unit_of
 from skgraph.graph.storage.store import frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 
 class Matrix:
     """A square matrix. Without `weights` its entries are ones, and are not stored."""
 
-    def __init__(self, graph: Csr, weights: Array | None, symmetric: bool, runner: Runner) -> None:
+    def __init__(
+        self, graph: Csr, weights: FloatArray | None, symmetric: bool, runner: Runner
+    ) -> None:
         self.graph, self.weights, self.symmetric, self.runner = graph, weights, symmetric, runner
         self.size = graph.n_nodes
         self._ranges = runner.even_shares(graph.degrees() + 5)
@@ -24,7 +26,7 @@ class Matrix:
         weights = None if np.all(matrix.data == 1) else matrix.data
         return cls(Csr.of(matrix.indptr, matrix.indices), weights, symmetric, runner)
 
-    def __matmul__(self, vector: Array) -> Array:
+    def __matmul__(self, vector: FloatArray) -> Array:
         product = np.empty(self.size)
         weights = frozen(np.empty(0) if self.weights is None else self.weights)
         self.runner.fill(
@@ -49,7 +51,13 @@ class Matrix:
 
 @compiled
 def _multiply(
-    indptr: Array, indices: Array, weights: Array, vector: Array, start: int, stop: int, out: Array
+    indptr: IntArray,
+    indices: IntArray,
+    weights: FloatArray,
+    vector: FloatArray,
+    start: int,
+    stop: int,
+    out: FloatArray,
 ) -> None:
     """Write the rows from `start` to `stop` of the product. Without weights, entries are 1."""
     for row in range(start, stop):
@@ -60,7 +68,7 @@ def _multiply(
 
 
 @compiled
-def dot(first: Array, second: Array) -> float:
+def dot(first: FloatArray, second: FloatArray) -> float:
     """Compute a dot product without BLAS, whose threads would go on spinning and slow us."""
     total = 0.0
     for position in range(len(first)):

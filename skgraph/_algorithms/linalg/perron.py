@@ -17,7 +17,7 @@ from skgraph._algorithms.linalg.lanczos import top_eigenpair
 from skgraph._algorithms.linalg.matrix import Matrix
 from skgraph._algorithms.linalg.series import Series, unit_length
 from skgraph.graph.storage.offsets import offsets_of
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, BoolArray
 
 _TOLERANCE = 1e-11
 _TIE = 1e-10  # eigenvalues this close, relatively, are equal
@@ -67,7 +67,7 @@ def _leading_components(matrix: sparse.csr_array) -> tuple[float, Array, Array, 
     return float(best), labels, right * attains, left * attains
 
 
-def _keep(matrix: sparse.csr_array, mask: Array) -> sparse.csr_array:
+def _keep(matrix: sparse.csr_array, mask: BoolArray) -> sparse.csr_array:
     parts = matrix.data[mask], matrix.indices[mask], offsets_of(mask)[matrix.indptr]
     return sparse.csr_array(parts, shape=matrix.shape)
 

@@ -17,7 +17,7 @@ from skgraph._algorithms.linalg.eigenpairs import (
 )
 from skgraph._algorithms.linalg.matrix import Matrix
 from skgraph._algorithms.linalg.perron import spectral_radius
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray
 
 Operator: TypeAlias = LinearOperator | sparse.csr_array  # the second kind is not negative
 
@@ -33,7 +33,7 @@ def leading_subspace(operator: Operator, k: int, runner: Runner) -> Array:
         return np.linalg.svd(operator @ np.eye(size))[2][:k].T
     adjoint, known = operator.T, np.empty((0, size))
 
-    def product(vector: Array) -> Array:
+    def product(vector: FloatArray) -> Array:
         return adjoint @ (operator @ vector / scale) / scale
 
     polynomial = sharpened(product, known, k)
@@ -60,7 +60,7 @@ def katz_subspace(
     """
     size, shift = adjacency.shape[0], ABOVE_RADIUS * radius
 
-    def end(sign: int, known: Array, n_wanted: int) -> tuple[float, Array]:
+    def end(sign: int, known: FloatArray, n_wanted: int) -> tuple[float, Array]:
         arguments = np.full(size, shift), sign * adjacency, known, n_wanted, 2 * shift, runner
         gaps, vectors = lowest_pairs(*arguments)
         step = beta * sign * (shift - gaps.max())
@@ -77,7 +77,7 @@ def katz_subspace(
         n_wanted = min(4 * n_wanted, k)
 
 
-def factors(operator: Operator, space: Array, k: int) -> tuple[Array, Array, Array]:
+def factors(operator: Operator, space: FloatArray, k: int) -> tuple[Array, Array, Array]:
     """U √σ, V √σ and σ, from a space that holds V. Columns past the rank are zero."""
     sources, targets = np.zeros((2, operator.shape[0], k))
     singular_values = np.zeros(k)

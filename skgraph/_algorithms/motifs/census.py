@@ -16,25 +16,25 @@ from skgraph._algorithms.core.ranges import BATCH_COST, even_ranges
 from skgraph._algorithms.core.runner import PerThread, Runner
 from skgraph._algorithms.motifs.catalog import induced_from_loose, motif_of_code
 from skgraph._algorithms.motifs.skeleton import Skeleton
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 
 class _Rows(NamedTuple):
     """A `Skeleton` in which each row lists the neighbours of lower rank first."""
 
-    indptr: Array
-    middles: Array  # where each row's neighbours of higher rank start
-    neighbors: Array
-    kinds: Array
-    degrees: Array  # [node, kind]
-    rank: Array
+    indptr: IntArray
+    middles: IntArray  # where each row's neighbours of higher rank start
+    neighbors: IntArray
+    kinds: IntArray
+    degrees: IntArray  # [node, kind]
+    rank: IntArray
 
 
 class _Scratch(NamedTuple):
-    totals: Array  # the counts, by `_code`
-    marks: Array  # two rows, with the kind of each node's edge from u and from v
-    wedges: Array  # [w, two kinds] counts the paths u – v – w, and column 0 is their total
-    reached: Array  # the nodes w that have such a path
+    totals: IntArray  # the counts, by `_code`
+    marks: IntArray  # two rows, with the kind of each node's edge from u and from v
+    wedges: IntArray  # [w, two kinds] counts the paths u – v – w, and column 0 is their total
+    reached: IntArray  # the nodes w that have such a path
 
 
 def census_cost(graph: Csr, size: int) -> float:
@@ -101,7 +101,7 @@ def _n_pairs(first: int, second: int, is_same: bool) -> int:
 
 
 @inlined
-def _mark(rows: _Rows, node: int, marks: Array, keep: int) -> None:
+def _mark(rows: _Rows, node: int, marks: IntArray, keep: int) -> None:
     for stub in range(rows.indptr[node], rows.indptr[node + 1]):
         marks[rows.neighbors[stub]] = rows.kinds[stub] * keep
 
@@ -127,7 +127,7 @@ def _count_three(rows: _Rows, start: int, stop: int, scratch: _Scratch) -> None:
 
 
 @helper
-def _add_stars(degrees: Array, totals: Array) -> None:
+def _add_stars(degrees: IntArray, totals: IntArray) -> None:
     """Count the stars around a node, from its degrees by kind."""
     for r in range(1, 4):
         for s in range(r, 4):
@@ -137,7 +137,7 @@ def _add_stars(degrees: Array, totals: Array) -> None:
 
 
 @helper
-def _add_wedge_pairs(wedges: Array, between: int, totals: Array) -> None:
+def _add_wedge_pairs(wedges: IntArray, between: int, totals: IntArray) -> None:
     """Count diamonds or cycles, from the common neighbours of nodes 0 and 1 by their two kinds."""
     for first in range(5, 16):
         for second in range(first, 16 if wedges[first] else 0):

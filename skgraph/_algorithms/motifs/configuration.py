@@ -4,11 +4,11 @@ import numpy as np
 from scipy import sparse
 
 from skgraph._algorithms.motifs.skeleton import Skeleton
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 
 def paired_at_random(
-    graph: Skeleton, directed: bool, sides: Array | None, rng: np.random.Generator
+    graph: Skeleton, directed: bool, sides: IntArray | None, rng: np.random.Generator
 ) -> tuple[Array, Array]:
     """The two ends of each edge, loops and repeats included."""
     sources, targets = graph.arcs()

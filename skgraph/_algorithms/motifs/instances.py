@@ -11,12 +11,12 @@ from skgraph._algorithms.core.jit import compiled, inlined
 from skgraph._algorithms.core.ranges import even_ranges
 from skgraph._algorithms.graphlets.catalog import Edges
 from skgraph._algorithms.motifs.skeleton import IN, MUTUAL, OUT, Skeleton
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, BoolArray, IntArray
 
 
 class _Pattern(NamedTuple):
-    kinds: Array  # [i, j] is the kind of the motif's edge from i to j, or 0
-    rises: Array  # see `_must_rise`
+    kinds: IntArray  # [i, j] is the kind of the motif's edge from i to j, or 0
+    rises: BoolArray  # see `_must_rise`
 
 
 def list_instances(graph: Skeleton, edges: Edges, directed: bool, count: int) -> Array:
@@ -35,7 +35,7 @@ def list_instances(graph: Skeleton, edges: Edges, directed: bool, count: int) ->
     return found[:, np.argsort(order)]
 
 
-def _search_order(joined: Array) -> list[int]:
+def _search_order(joined: BoolArray) -> list[int]:
     """Each next node is joined to as many earlier ones as possible, which prunes soonest."""
     order: list[int] = []
     while len(order) < len(joined):
@@ -44,7 +44,7 @@ def _search_order(joined: Array) -> list[int]:
     return order
 
 
-def _must_rise(kinds: Array) -> Array:
+def _must_rise(kinds: IntArray) -> Array:
     """Entry [i, j] requires node j to have a higher number than node i, so no instance repeats.
 
     These conditions break the motif's symmetries (Grochow and Kellis 2007).
@@ -58,7 +58,7 @@ def _must_rise(kinds: Array) -> Array:
 
 
 @inlined
-def _fits(graph: Skeleton, pattern: _Pattern, nodes: Array, depth: int) -> bool:
+def _fits(graph: Skeleton, pattern: _Pattern, nodes: IntArray, depth: int) -> bool:
     """Check that the node at `depth` is joined to the earlier ones just as in the motif."""
     (indptr, neighbors, kinds), (wanted, rises) = graph, pattern
     node = nodes[depth]
@@ -72,7 +72,7 @@ def _fits(graph: Skeleton, pattern: _Pattern, nodes: Array, depth: int) -> bool:
 
 
 @inlined
-def _least_joined(indptr: Array, wanted: Array, nodes: Array, depth: int) -> int:
+def _least_joined(indptr: IntArray, wanted: IntArray, nodes: IntArray, depth: int) -> int:
     """Of the earlier nodes that the next must be joined to, the one with the shortest row."""
     best, least = 0, len(indptr)
     for earlier in range(depth):
@@ -88,8 +88,8 @@ def _search(
     pattern: _Pattern,
     start: int,
     stop: int,
-    stack: Array,
-    found: Array,
+    stack: IntArray,
+    found: IntArray,
     n_found: int,
 ) -> int:
     """Append the instances rooted in a range of nodes by backtracking, and return the new count."""

@@ -11,17 +11,17 @@ import numpy as np
 
 from skgraph._algorithms.core.bits import ONE, RUN, count_equal, signed
 from skgraph._algorithms.core.jit import inlined
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 _HUB_DEGREE = 128
 
 
 class PairCounts(NamedTuple):
-    hubs: Array  # each node's number from 1 if it is a hub, or else 0
-    counters: Array  # empty if there are no hubs
+    hubs: IntArray  # each node's number from 1 if it is a hub, or else 0
+    counters: IntArray  # empty if there are no hubs
 
 
-def number_hubs(degrees: Array) -> Array:
+def number_hubs(degrees: IntArray) -> Array:
     n_edges = int(degrees.sum()) // 2
     room = math.isqrt(2 * min(max(2**22, 16 * n_edges), 300 * n_edges))
     chosen = np.argsort(-degrees, kind="stable")[:room]
@@ -35,7 +35,7 @@ def number_hubs(degrees: Array) -> Array:
     return hubs
 
 
-def n_counters(hubs: Array) -> int:
+def n_counters(hubs: IntArray) -> int:
     last = int(hubs.max(initial=0))
     return (last + 1) * (last + 2) // 2 if last else 0
 
@@ -53,7 +53,7 @@ def add(pairs: PairCounts, u: int, v: int, change: int) -> None:
 
 
 @inlined
-def times_joined(indptr: Array, neighbors: Array, pairs: PairCounts, u: int, v: int) -> int:
+def times_joined(indptr: IntArray, neighbors: IntArray, pairs: PairCounts, u: int, v: int) -> int:
     """Count the edges u – v, with a loop as two or more. `neighbors` needs RUN spare items."""
     count = 2 * (u == v)
     if len(pairs.counters) and min(pairs.hubs[u], pairs.hubs[v]):

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from skgraph._algorithms.core.csr import Csr
 from skgraph.graph.storage.store import frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 OUT, IN, MUTUAL = 1, 2, 3
 
@@ -15,9 +15,9 @@ OUT, IN, MUTUAL = 1, 2, 3
 class Skeleton(NamedTuple):
     """Each edge is a stub at both of its ends. Rows need not be sorted."""
 
-    indptr: Array
-    neighbors: Array
-    kinds: Array  # uint8, as seen from the row's node
+    indptr: IntArray
+    neighbors: IntArray
+    kinds: IntArray  # uint8, as seen from the row's node
 
     @classmethod
     def of(cls, arcs: sparse.csr_array) -> "Skeleton":

@@ -23,7 +23,7 @@ from skgraph._algorithms.motifs.skeleton import OUT, Skeleton
 from skgraph.graph.storage.assembly import stable_order
 from skgraph.graph.storage.offsets import offsets_of
 from skgraph.graph.storage.store import frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import IntArray
 
 _MIN_MOVES = 500
 _MOVES_A_CALL = 2_000_000
@@ -35,28 +35,28 @@ _LOW_HALF = np.uint64(32)
 class _Stubs(NamedTuple):
     """What no move changes. A stub is one end of an edge."""
 
-    indptr: Array
-    owners: Array  # each stub's node
-    classes: Array  # each stub's kind and side
-    by_class: Array  # the stubs, sorted by class
-    class_starts: Array
-    n_out: Array  # each node's one-way outgoing stubs, or 0 in a bipartite graph
-    hubs: Array  # see `PairCounts`
+    indptr: IntArray
+    owners: IntArray  # each stub's node
+    classes: IntArray  # each stub's kind and side
+    by_class: IntArray  # the stubs, sorted by class
+    class_starts: IntArray
+    n_out: IntArray  # each node's one-way outgoing stubs, or 0 in a bipartite graph
+    hubs: IntArray  # see `PairCounts`
     is_directed: bool
 
 
 class _Chains(NamedTuple):
     """What the moves change, with a row for each random graph."""
 
-    neighbors: Array
-    mates: Array  # the stub at the other end of each stub's edge
-    counters: Array  # see `PairCounts`
+    neighbors: IntArray
+    mates: IntArray  # the stub at the other end of each stub's edge
+    counters: IntArray  # see `PairCounts`
 
 
 class _Scratch(NamedTuple):
-    stream: Array
-    trades: Array  # the pairs of stubs of a compound move
-    drawn: Array  # the pairs of stubs of the next single moves
+    stream: IntArray
+    trades: IntArray  # the pairs of stubs of a compound move
+    drawn: IntArray  # the pairs of stubs of the next single moves
 
 
 def move_count(graph: Skeleton, n_switches: float) -> int:
@@ -65,7 +65,7 @@ def move_count(graph: Skeleton, n_switches: float) -> int:
 
 
 class Switcher:
-    def __init__(self, graph: Skeleton, sides: Array | None, n_switches: float) -> None:
+    def __init__(self, graph: Skeleton, sides: IntArray | None, n_switches: float) -> None:
         """`graph` has sorted rows. With `sides`, every sample is bipartite too."""
         owners, n_nodes = graph.graph.sources(), graph.graph.n_nodes
         order = np.lexsort([graph.kinds, owners])  # a row's outgoing stubs come first
@@ -101,7 +101,7 @@ class Switcher:
 
 @inlined
 def _trade(
-    owners: Array, neighbors: Array, mates: Array, pairs: PairCounts, s: int, t: int
+    owners: IntArray, neighbors: IntArray, mates: IntArray, pairs: PairCounts, s: int, t: int
 ) -> None:
     """Turn the edges a – b and c – d into a – d and c – b. A second call undoes the first."""
     of_s, of_t = mates[s], mates[t]
@@ -114,7 +114,7 @@ def _trade(
 
 
 @inlined
-def _two_stubs(stubs: _Stubs, stream: Array) -> tuple[np.uint32, np.uint32]:
+def _two_stubs(stubs: _Stubs, stream: IntArray) -> tuple[np.uint32, np.uint32]:
     """Draw a stub uniformly, and a second one from the same class."""
     bits, classes = draw(stream), stubs.classes
     s = np.uint32(below(bits, len(classes)))
@@ -123,7 +123,7 @@ def _two_stubs(stubs: _Stubs, stream: Array) -> tuple[np.uint32, np.uint32]:
 
 
 @inlined
-def _draw_ahead(stubs: _Stubs, neighbors: Array, mates: Array, scratch: _Scratch) -> None:
+def _draw_ahead(stubs: _Stubs, neighbors: IntArray, mates: IntArray, scratch: _Scratch) -> None:
     """Draw the stubs of the next moves. On a large graph, also prefetch what they will read."""
     indptr, owners, drawn = stubs.indptr, stubs.owners, scratch.drawn
     for move in range(len(drawn)):
@@ -141,7 +141,7 @@ def _draw_ahead(stubs: _Stubs, neighbors: Array, mates: Array, scratch: _Scratch
 
 
 @inlined
-def _propose_path(stubs: _Stubs, neighbors: Array, stream: Array, trades: Array) -> int:
+def _propose_path(stubs: _Stubs, neighbors: IntArray, stream: IntArray, trades: IntArray) -> int:
     """a → b → c → d becomes a → c → b → d. Where d is a, that reverses a triangle."""
     indptr, classes, n_out = stubs.indptr, stubs.classes, stubs.n_out
     stub = below(draw(stream), len(classes))

@@ -11,15 +11,15 @@ from skgraph._algorithms.core.jit import compiled, inlined
 from skgraph._algorithms.core.ranges import even_ranges
 from skgraph._algorithms.core.runner import Runner
 from skgraph.graph.storage.store import frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, BoolArray, IntArray
 
 
 class PairGroups(NamedTuple):
     """Source s has the targets ``targets[starts[s]:starts[s + 1]]``."""
 
-    sources: Array
-    starts: Array
-    targets: Array
+    sources: IntArray
+    starts: IntArray
+    targets: IntArray
 
     def cut(self, start: int, stop: int) -> "PairGroups":
         starts = self.starts[start : stop + 1]
@@ -28,12 +28,12 @@ class PairGroups(NamedTuple):
         )
 
 
-def _ends(u: Array, v: Array) -> list[Array]:
+def _ends(u: IntArray, v: IntArray) -> list[Array]:
     return [frozen(end.astype(np.int32, copy=False)) for end in (u, v)]
 
 
 def group_pairs(
-    u: Array, v: Array, n_nodes: int, priority: Array | None
+    u: IntArray, v: IntArray, n_nodes: int, priority: IntArray | None
 ) -> tuple[PairGroups, Array]:
     """Return the groups and the pairs' order in them. The end of higher `priority` leads."""
     ranks = frozen(np.empty(0, np.int64) if priority is None else priority)
@@ -46,7 +46,12 @@ def group_pairs(
 
 @compiled
 def _sort_pairs(
-    u: Array, v: Array, priority: Array, cursors: Array, order: Array, targets: Array
+    u: IntArray,
+    v: IntArray,
+    priority: IntArray,
+    cursors: IntArray,
+    order: IntArray,
+    targets: IntArray,
 ) -> None:
     """Sort the pairs by source with a counting sort. Each cursor ends at the end of its group."""
     for pair in range(len(u)):
@@ -60,14 +65,16 @@ def _sort_pairs(
 
 
 @inlined
-def _leader(u: int, v: int, priority: Array) -> int:
+def _leader(u: int, v: int, priority: IntArray) -> int:
     """Return the end of higher priority, or the lower node in a tie, without a branch."""
     if not len(priority):
         return u
     return u ^ ((u ^ v) * (2 * priority[v] + (v < u) > 2 * priority[u]))
 
 
-def group_by_busiest(u: Array, v: Array, n_nodes: int, symmetric: bool) -> tuple[PairGroups, Array]:
+def group_by_busiest(
+    u: IntArray, v: IntArray, n_nodes: int, symmetric: bool
+) -> tuple[PairGroups, Array]:
     """Group each pair under its more frequent end, since each group costs a whole search."""
     busyness = np.bincount(u, minlength=n_nodes) + np.bincount(v, minlength=n_nodes)
     return group_pairs(u, v, n_nodes, busyness if symmetric else None)
@@ -97,7 +104,7 @@ def map_batches(
     return values
 
 
-def find_arcs(graph: Csr, u: Array, v: Array, runner: Runner) -> Array:
+def find_arcs(graph: Csr, u: IntArray, v: IntArray, runner: Runner) -> Array:
     """Whether each u → v is an arc."""
     found, ends = np.empty(len(u), dtype=bool), _ends(u, v)
     runner.fill(
@@ -108,13 +115,17 @@ def find_arcs(graph: Csr, u: Array, v: Array, runner: Runner) -> Array:
 
 
 @compiled
-def _find_arcs(graph: Csr, u: Array, v: Array, start: int, stop: int, found: Array) -> None:
+def _find_arcs(
+    graph: Csr, u: IntArray, v: IntArray, start: int, stop: int, found: BoolArray
+) -> None:
     """Fill `found` for a range of pairs."""
     for pair in range(start, stop):
         found[pair] = find_arc(graph.indptr, graph.indices, u[pair], v[pair]) >= 0
 
 
-def deal_pairs(first_hashes: Array, second_hashes: Array, u: Array, v: Array, n: int) -> Array:
+def deal_pairs(
+    first_hashes: IntArray, second_hashes: IntArray, u: IntArray, v: IntArray, n: int
+) -> Array:
     """Assign each pair a number below `n`, such as a fold, from the hashes of its ends."""
     dealt = np.empty(len(u), np.int32)
     _deal(first_hashes, second_hashes, *_ends(u, v), int(n), dealt)
@@ -122,7 +133,9 @@ def deal_pairs(first_hashes: Array, second_hashes: Array, u: Array, v: Array, n:
 
 
 @compiled
-def _deal(first: Array, second: Array, u: Array, v: Array, n: int, dealt: Array) -> None:
+def _deal(
+    first: IntArray, second: IntArray, u: IntArray, v: IntArray, n: int, dealt: IntArray
+) -> None:
     """Fill `dealt` for `deal_pairs`."""
     for pair in range(len(u)):
         dealt[pair] = below(mix(first[u[pair]] + second[v[pair]]), n)

@@ -10,7 +10,7 @@ from skgraph.graph.facts import links
 from skgraph.graph.storage.offsets import offsets_of, ranges, run_at
 from skgraph.graph.storage.sides import sides_of
 from skgraph.graph.storage.store import Store
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 from skgraph.graph.structure import undirected_simple
 
 BLOCK = 1_000_000  # pairs
@@ -42,33 +42,33 @@ class PairSpace:
         self.sizes = stop - self.first
         self.offsets = offsets_of(self.sizes)
 
-    def numbers(self, u: Array, v: Array) -> Array:
+    def numbers(self, u: IntArray, v: IntArray) -> Array:
         """The number of each pair as it is given, or −1 if it is not in the space."""
         step = self.rank[v] - self.first[u]
         return np.where((step >= 0) & (step < self.sizes[u]), self.offsets[u] + step, -1)
 
-    def pairs(self, numbers: Array) -> tuple[Array, Array]:
+    def pairs(self, numbers: IntArray) -> tuple[Array, Array]:
         u = run_at(self.offsets, numbers)
         return u, self.order[self.first[u] + numbers - self.offsets[u]]
 
-    def taken(self, u: Array, v: Array) -> Array:
+    def taken(self, u: IntArray, v: IntArray) -> Array:
         """The sorted numbers of these arcs, and of each node with itself."""
         nodes = np.arange(len(self.sizes))
         return _distinct(self.numbers(np.append(u, nodes), np.append(v, nodes)))
 
-    def draw(self, size: int, taken: Array, rng: np.random.Generator) -> Array:
+    def draw(self, size: int, taken: IntArray, rng: np.random.Generator) -> Array:
         """Draw up to `size` distinct numbers uniformly from those that are not `taken`."""
         n_free = int(self.offsets[-1]) - len(taken)
         free = rng.choice(n_free, min(size, n_free), replace=False)
         return free + np.searchsorted(taken - np.arange(len(taken)), free, side="right")
 
-    def all_blocks(self, nodes: Array) -> Iterator[Array]:
+    def all_blocks(self, nodes: IntArray) -> Iterator[Array]:
         """Yield the numbers of these nodes' pairs in blocks. A node's pairs stay in one block."""
         for start, stop in balanced_ranges(self.sizes[nodes], BLOCK):
             yield ranges(self.offsets[nodes[start:stop]], self.sizes[nodes[start:stop]])
 
     def near_blocks(
-        self, nodes: Array, within: Store, n_first: Array | None = None
+        self, nodes: IntArray, within: Store, n_first: IntArray | None = None
     ) -> Iterator[Array]:
         """Yield blocks of the pairs that are two steps apart in `within`, or three if bipartite.
 
@@ -95,13 +95,13 @@ class PairSpace:
         return np.minimum(walks if self.sides is None else step @ walks, len(walks))
 
 
-def _distinct(numbers: Array) -> Array:
+def _distinct(numbers: IntArray) -> Array:
     """Return the distinct numbers other than −1, sorted."""
     numbers = np.sort(numbers)
     return numbers[np.diff(numbers, prepend=-1) > 0]
 
 
-def among(numbers: Array, ordered: Array) -> Array:
+def among(numbers: IntArray, ordered: IntArray) -> Array:
     """Whether each number is in a sorted array."""
     if not len(ordered):
         return np.zeros(len(numbers), dtype=bool)

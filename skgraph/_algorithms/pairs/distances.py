@@ -9,14 +9,14 @@ from skgraph._algorithms.core.runner import Runner
 from skgraph._algorithms.pairs.batches import PairGroups, group_by_busiest, map_batches
 from skgraph._algorithms.paths.bfs import WIDTH, BfsState, advance, begin, bfs_state, finish
 from skgraph.graph.storage.store import frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 
 def distance_batch_cost(graph: Csr) -> float:
     return 3.0 * len(graph.indices) + 20 * graph.n_nodes
 
 
-def pair_distances(graph: Csr, u: Array, v: Array, symmetric: bool, runner: Runner) -> Array:
+def pair_distances(graph: Csr, u: IntArray, v: IntArray, symmetric: bool, runner: Runner) -> Array:
     """Return the hops between distinct nodes, or the number of nodes if there is no path."""
     grouped = group_by_busiest(u, v, graph.n_nodes, symmetric)
     cost = distance_batch_cost(graph)
@@ -24,7 +24,7 @@ def pair_distances(graph: Csr, u: Array, v: Array, symmetric: bool, runner: Runn
 
 
 def _distances(
-    indptr: Array, indices: Array, sources: Array, starts: Array, targets: Array
+    indptr: IntArray, indices: IntArray, sources: IntArray, starts: IntArray, targets: IntArray
 ) -> Array:
     graph = Csr.of(indptr, indices)
     distances, waiting = np.full(len(targets), float(graph.n_nodes)), np.arange(len(targets))
@@ -36,7 +36,12 @@ def _distances(
 
 @compiled
 def _search(
-    graph: Csr, groups: PairGroups, source_bits: Array, waiting: Array, bfs: BfsState, hops: Array
+    graph: Csr,
+    groups: PairGroups,
+    source_bits: IntArray,
+    waiting: IntArray,
+    bfs: BfsState,
+    hops: FloatArray,
 ) -> None:
     """Write each pair's distance. A search stops once none of its pairs is left in `waiting`."""
     sources, starts, targets = groups

@@ -12,7 +12,7 @@ from skgraph._algorithms.core.simd import LANES, filled, load, multiply_add, sto
 from skgraph._algorithms.linalg.convergence import MAX_STEPS, not_converged
 from skgraph._algorithms.pairs.batches import group_by_busiest, map_batches
 from skgraph.graph.storage.store import frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 _TOLERANCE = 1e-10
 DENSE_NODES = 500  # up to here the whole inverse is cheap
@@ -21,8 +21,8 @@ DENSE_NODES = 500  # up to here the whole inverse is cheap
 class _Split(NamedTuple):
     """A matrix whose rows are split at the diagonal, which is zero."""
 
-    indptr: Array
-    indices: Array
+    indptr: IntArray
+    indices: IntArray
     weights: Array
     middles: Array  # where each row passes the diagonal
 
@@ -42,7 +42,7 @@ def walk_batch_cost(n_nodes: int, n_arcs: int, symmetric: bool) -> float:
 
 
 def walk_sums_between(
-    matrix: sparse.csr_array, u: Array, v: Array, symmetric: bool, runner: Runner
+    matrix: sparse.csr_array, u: IntArray, v: IntArray, symmetric: bool, runner: Runner
 ) -> Array:
     """Compute the entries (u, v) of the sum over walks, for u ≠ v."""
     n_nodes = matrix.shape[0]
@@ -75,13 +75,13 @@ def _without_loops(matrix: sparse.csr_array) -> tuple[sparse.csr_array, Array]:
 
 
 def _solve(
-    indptr: Array,
-    indices: Array,
-    weights: Array,
+    indptr: IntArray,
+    indices: IntArray,
+    weights: FloatArray,
     symmetric: bool,
-    sources: Array,
-    starts: Array,
-    targets: Array,
+    sources: IntArray,
+    starts: IntArray,
+    targets: IntArray,
 ) -> Array:
     graph, values = Csr.of(indptr, indices), np.zeros(len(targets))
     middles = np.empty(graph.n_nodes, np.uint64)
@@ -106,14 +106,14 @@ def _solve(
 
 
 @compiled
-def _find_diagonal(indptr: Array, indices: Array, middles: Array) -> None:
+def _find_diagonal(indptr: IntArray, indices: IntArray, middles: Array) -> None:
     """Write the position at which each row passes the diagonal."""
     for row in range(len(middles)):
         middles[row] = first_not_below(indices, indptr[row], indptr[row + 1], row)
 
 
 @inlined
-def _product(indices: Array, weights: Array, table: Array, start: int, stop: int) -> Any:
+def _product(indices: IntArray, weights: Array, table: Array, start: int, stop: int) -> Any:
     product = filled(0.0)
     for arc in range(np.uint64(start), np.uint64(stop)):
         product = multiply_add(filled(weights[arc]), load(table, indices[arc]), product)

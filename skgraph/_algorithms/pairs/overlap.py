@@ -11,20 +11,20 @@ from skgraph._algorithms.core.ranges import even_ranges
 from skgraph._algorithms.core.runner import PerThread, Runner
 from skgraph._algorithms.pairs.batches import PairGroups, group_pairs
 from skgraph.graph.storage.store import frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 
 class _Query(NamedTuple):
     out: Csr
     into: Csr
     groups: PairGroups
-    order: Array  # each grouped pair's original position
-    degrees: Array
-    weight_of: Array  # row d is (1 / log d, 1 / d)
+    order: IntArray  # each grouped pair's original position
+    degrees: IntArray
+    weight_of: FloatArray  # row d is (1 / log d, 1 / d)
 
 
 def shared_neighbors(
-    out: Csr, into: Csr, u: Array, v: Array, degrees: Array | None, runner: Runner
+    out: Csr, into: Csr, u: IntArray, v: IntArray, degrees: IntArray | None, runner: Runner
 ) -> Array:
     """Count the nodes w on paths u → w → v. `degrees` adds rows of Σ 1/log d(w) and Σ 1/d(w)."""
     # The longer list is marked once for its group, and the shorter one is scanned for each pair.
@@ -44,7 +44,7 @@ def shared_neighbors(
 
 @compiled
 def _overlaps(
-    query: _Query, start: int, stop: int, marks: Array, weights: Array, sums: Array
+    query: _Query, start: int, stop: int, marks: IntArray, weights: FloatArray, sums: FloatArray
 ) -> None:
     """Fill `sums` for a range of groups. `marks` and `weights` are zero before and after."""
     (indptr, indices), (in_starts, in_nodes) = query.out, query.into

@@ -7,7 +7,7 @@ from skgraph._algorithms.core.jit import compiled, helper
 from skgraph._algorithms.core.ranges import even_ranges
 from skgraph.graph.storage.offsets import offsets_of, run_at
 from skgraph.graph.storage.store import Store, frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 from skgraph.graph.structure import simplified, undirected_simple
 
 
@@ -35,7 +35,7 @@ class ShortPaths:
         first, second = self.out.sources()[middles], self.out.indices[middles]
         return _neighbor(self.out, first, rng, second), _neighbor(self.out, second, rng, first)
 
-    def count(self, u: Array, v: Array, limits: Array) -> Array:
+    def count(self, u: IntArray, v: IntArray, limits: FloatArray) -> Array:
         """The number of paths from u to v, counted no further than each pair's limit."""
         counts = np.empty(len(u), np.int64)
         columns = [frozen(column.astype(np.int64)) for column in (u, v, limits)]
@@ -44,12 +44,12 @@ class ShortPaths:
             _count(self.out, self.into, self.n_steps, *parts, counts[start:stop])
         return counts
 
-    def exist(self, u: Array, v: Array) -> Array:
+    def exist(self, u: IntArray, v: IntArray) -> Array:
         return self.count(u, v, np.ones(len(u))) > 0
 
 
 def _neighbor(
-    graph: Csr, nodes: Array, rng: np.random.Generator, excluded: Array | None = None
+    graph: Csr, nodes: IntArray, rng: np.random.Generator, excluded: IntArray | None = None
 ) -> Array:
     """A uniformly drawn neighbour of each node, other than `excluded`."""
     starts, sizes = graph.indptr[nodes].astype(np.int64), graph.degrees()[nodes]
@@ -61,7 +61,7 @@ def _neighbor(
 
 @compiled
 def _count(
-    out: Csr, into: Csr, n_steps: int, u: Array, v: Array, limits: Array, counts: Array
+    out: Csr, into: Csr, n_steps: int, u: IntArray, v: IntArray, limits: IntArray, counts: IntArray
 ) -> None:
     """Fill `counts` for `ShortPaths.count`."""
     for pair in range(len(u)):

@@ -11,7 +11,7 @@ import numpy as np
 from skgraph._algorithms.core.bits import ONE, ZERO
 from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.jit import helper, inlined
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import IntArray
 
 WIDTH = 64
 
@@ -19,12 +19,12 @@ WIDTH = 64
 class BfsState(NamedTuple):
     """The first three arrays have a word for each node, with a bit for each source."""
 
-    seen: Array  # the sources that have reached the node
-    fresh: Array  # those that reached it in the last step, if it is on the frontier
-    arriving: Array  # those that reach it in the current step
-    seen_nodes: Array
-    frontier: Array
-    touched: Array  # the next frontier
+    seen: IntArray  # the sources that have reached the node
+    fresh: IntArray  # those that reached it in the last step, if it is on the frontier
+    arriving: IntArray  # those that reach it in the current step
+    seen_nodes: IntArray
+    frontier: IntArray
+    touched: IntArray  # the next frontier
 
 
 def bfs_state(n_nodes: int) -> BfsState:
@@ -32,7 +32,7 @@ def bfs_state(n_nodes: int) -> BfsState:
 
 
 @helper
-def begin(bfs: BfsState, sources: Array) -> int:
+def begin(bfs: BfsState, sources: IntArray) -> int:
     """Start from up to 64 distinct sources, and return the size of the frontier."""
     for position in range(len(sources)):
         node = sources[position]

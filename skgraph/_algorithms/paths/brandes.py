@@ -11,7 +11,7 @@ from skgraph._algorithms.core.simd import LANES, Lanes, filled, load, only, stor
 from skgraph._algorithms.paths.bfs import WIDTH, BfsState, advance, begin, bfs_state, finish
 from skgraph._algorithms.paths.dijkstra import TIE, DijkstraState, dijkstra, dijkstra_state
 from skgraph.graph.storage.store import frozen
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 # The columns of a node's sums: the number of sources that reach it, their distances, the inverses
 # of those, and their dependency on it, which is its share of their shortest paths.
@@ -19,22 +19,22 @@ REACH, DISTANCE, INVERSE, DEPENDENCY = range(4)
 
 
 class _HopScratch(NamedTuple):
-    visits: Array  # the nodes of each level of the search
-    masks: Array  # for each visit, a bit for each source that arrives
-    levels: Array  # where each level starts in `visits`
-    counts: Array  # [node, source]: the number of shortest paths
-    shares: Array  # [node, source]: see `_add_dependencies`
-    pending: Array  # the rows of the level in progress
+    visits: IntArray  # the nodes of each level of the search
+    masks: IntArray  # for each visit, a bit for each source that arrives
+    levels: IntArray  # where each level starts in `visits`
+    counts: FloatArray  # [node, source]: the number of shortest paths
+    shares: FloatArray  # [node, source]: see `_add_dependencies`
+    pending: FloatArray  # the rows of the level in progress
 
 
 class _LengthScratch(NamedTuple):
     search: DijkstraState
-    ranks: Array  # each node's position in the search's order
-    steps: Array  # the arcs on shortest paths, as rows of two nodes
-    paths: Array  # see `_add_dependencies`
+    ranks: IntArray  # each node's position in the search's order
+    steps: IntArray  # the arcs on shortest paths, as rows of two nodes
+    paths: FloatArray  # see `_add_dependencies`
 
 
-def distance_sums(indptr: Array, indices: Array, sources: Array) -> Array:
+def distance_sums(indptr: IntArray, indices: IntArray, sources: IntArray) -> Array:
     """Return the sums by hops, of shape (n_nodes, 4), with the dependencies left at zero."""
     sums = np.zeros((len(indptr) - 1, 4))
     _hop_sums(Csr.of(indptr, indices), frozen(sources), bfs_state(len(sums)), sums)
@@ -42,7 +42,12 @@ def distance_sums(indptr: Array, indices: Array, sources: Array) -> Array:
 
 
 def dependencies(
-    indptr: Array, indices: Array, in_starts: Array, in_nodes: Array, masses: Array, sources: Array
+    indptr: IntArray,
+    indices: IntArray,
+    in_starts: IntArray,
+    in_nodes: IntArray,
+    masses: FloatArray,
+    sources: IntArray,
 ) -> Array:
     """Return the column of dependencies by hops. A node of mass m counts as m ends of paths."""
     graph, reverse = Csr.of(indptr, indices), Csr.of(in_starts, in_nodes)
@@ -56,7 +61,12 @@ def dependencies(
 
 
 def length_sums(
-    indptr: Array, indices: Array, lengths: Array, masses: Array, betweenness: bool, sources: Array
+    indptr: IntArray,
+    indices: IntArray,
+    lengths: FloatArray,
+    masses: FloatArray,
+    betweenness: bool,
+    sources: IntArray,
 ) -> Array:
     """Return all four columns for arcs with lengths. The numbers of paths cannot overflow."""
     n_nodes, n_arcs, sums = len(indptr) - 1, len(lengths), np.zeros((len(indptr) - 1, 4))
@@ -68,7 +78,7 @@ def length_sums(
 
 
 @compiled
-def _hop_sums(graph: Csr, sources: Array, bfs: BfsState, sums: Array) -> None:
+def _hop_sums(graph: Csr, sources: IntArray, bfs: BfsState, sums: FloatArray) -> None:
     """Add each source's distance in hops to the sums of the nodes that it reaches."""
     for first in range(0, len(sources), WIDTH):
         size = n_seen = begin(bfs, sources[first : first + WIDTH])
@@ -84,7 +94,7 @@ def _hop_sums(graph: Csr, sources: Array, bfs: BfsState, sums: Array) -> None:
 
 
 @inlined
-def _add_distance(sums: Array, node: int, count: int, distance: float, inverse: float) -> None:
+def _add_distance(sums: FloatArray, node: int, count: int, distance: float, inverse: float) -> None:
     sums[node, REACH] += count
     sums[node, DISTANCE] += count * distance
     sums[node, INVERSE] += count * inverse
@@ -94,11 +104,11 @@ def _add_distance(sums: Array, node: int, count: int, distance: float, inverse: 
 def _hop_paths(
     graph: Csr,
     reverse: Csr,
-    masses: Array,
-    sources: Array,
+    masses: FloatArray,
+    sources: IntArray,
     bfs: BfsState,
     scratch: _HopScratch,
-    sums: Array,
+    sums: FloatArray,
 ) -> None:
     """Add the dependencies of sixteen sources at a time. Path counts that overflow give NaN.
 
@@ -148,7 +158,7 @@ def _hop_paths(
 
 
 @inlined
-def _sum_over_neighbors(table: Array, graph: Csr, node: int) -> Lanes:
+def _sum_over_neighbors(table: FloatArray, graph: Csr, node: int) -> Lanes:
     rows = filled(0.0)
     for arc in range(graph.indptr[node], graph.indptr[node + 1]):
         rows = rows + load(table, graph.indices[arc])
@@ -156,7 +166,9 @@ def _sum_over_neighbors(table: Array, graph: Csr, node: int) -> Lanes:
 
 
 @inlined
-def _add_pending(pending: Array, visits: Array, start: int, size: int, table: Array) -> None:
+def _add_pending(
+    pending: FloatArray, visits: IntArray, start: int, size: int, table: FloatArray
+) -> None:
     for position in range(size):
         node = visits[start + position]
         store(table, node, load(table, node) + load(pending, position))
@@ -165,12 +177,12 @@ def _add_pending(pending: Array, visits: Array, start: int, size: int, table: Ar
 @compiled
 def _length_paths(
     graph: Csr,
-    lengths: Array,
-    masses: Array,
-    sources: Array,
+    lengths: FloatArray,
+    masses: FloatArray,
+    sources: IntArray,
     betweenness: bool,
     scratch: _LengthScratch,
-    sums: Array,
+    sums: FloatArray,
 ) -> None:
     """Add each source's distances to the sums, and with `betweenness` its dependencies too."""
     (indptr, indices), (search, ranks, steps, paths) = graph, scratch
@@ -200,7 +212,7 @@ _COUNT, _SHARE = range(2)
 
 @helper
 def _add_dependencies(
-    reached: Array, steps: Array, masses: Array, paths: Array, sums: Array
+    reached: IntArray, steps: IntArray, masses: FloatArray, paths: FloatArray, sums: FloatArray
 ) -> None:
     """Add one source's dependencies δ (Brandes 2001). The counts in `paths` start and end at 0.
 

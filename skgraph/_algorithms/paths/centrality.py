@@ -25,7 +25,7 @@ from skgraph._algorithms.paths.ordering import nearby_order
 from skgraph._algorithms.paths.tree_folding import fold_trees
 from skgraph.graph.storage.lazy import computed_once
 from skgraph.graph.storage.offsets import offsets_of
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 
 class _Method(NamedTuple):
@@ -80,7 +80,7 @@ class PathCentralities:
             core, masses, pairs = fold_trees(graph, np.bincount(self.components)[self.components])
             graph = graph.renumbered(core)
 
-        def more(renumbered: Csr, order: Array) -> tuple[Array, ...]:
+        def more(renumbered: Csr, order: IntArray) -> tuple[Array, ...]:
             return *(renumbered if self.symmetric else renumbered.reversed()), masses[core[order]]
 
         if len(core):
@@ -88,7 +88,7 @@ class PathCentralities:
         return pairs
 
     def _total(
-        self, method: _Method, graph: Csr, components: Array, more: Callable[[Csr, Array], tuple]
+        self, method: _Method, graph: Csr, components: IntArray, more: Callable[[Csr, Array], tuple]
     ) -> Array:
         """Sum over all sources. `more` gives the method's other arguments after renumbering."""
         n_nodes, sizes = graph.n_nodes, np.bincount(components)
@@ -123,7 +123,7 @@ class PathCentralities:
 
 
 def _choose_sources(
-    components: Array, sizes: Array, n_sources: int | None, seed: int
+    components: IntArray, sizes: IntArray, n_sources: int | None, seed: int
 ) -> tuple[Array, Array]:
     """Up to `n_sources` nodes of each component, and what scales each node's sums up to all."""
     n_nodes = len(components)

@@ -6,17 +6,17 @@ import numpy as np
 
 from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.jit import helper, inlined
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import FloatArray, IntArray
 
 # Path lengths within this relative tolerance are equal, so that 0.1 + 0.2 ties with 0.3.
 TIE = 1e-12
 
 
 class DijkstraState(NamedTuple):
-    distances: Array  # The caller resets these to infinity after each search.
-    order: Array  # the reached nodes, nearest first
-    heap_keys: Array  # a binary heap of distances, with its root at 1
-    heap_nodes: Array
+    distances: FloatArray  # The caller resets these to infinity after each search.
+    order: IntArray  # the reached nodes, nearest first
+    heap_keys: FloatArray  # a binary heap of distances, with its root at 1
+    heap_nodes: IntArray
 
 
 def dijkstra_state(n_nodes: int, n_arcs: int) -> DijkstraState:
@@ -25,7 +25,7 @@ def dijkstra_state(n_nodes: int, n_arcs: int) -> DijkstraState:
 
 
 @helper
-def dijkstra(graph: Csr, lengths: Array, source: int, state: DijkstraState) -> int:
+def dijkstra(graph: Csr, lengths: FloatArray, source: int, state: DijkstraState) -> int:
     """Fill the state's `distances` and `order`, and return the number of nodes reached."""
     indptr, indices = graph
     distances, order, keys, items = state
@@ -56,7 +56,7 @@ def dijkstra(graph: Csr, lengths: Array, source: int, state: DijkstraState) -> i
 
 
 @inlined
-def _sift_up(keys: Array, items: Array, hole: int, key: float, item: int) -> None:
+def _sift_up(keys: FloatArray, items: IntArray, hole: int, key: float, item: int) -> None:
     while hole > 1 and keys[hole >> 1] > key:
         keys[hole], items[hole] = keys[hole >> 1], items[hole >> 1]
         hole >>= 1

@@ -5,7 +5,7 @@ import numpy as np
 from skgraph._algorithms.core.bits import fetch
 from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.jit import compiled
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 
 def core_numbers(graph: Csr) -> Array:
@@ -17,7 +17,7 @@ def core_numbers(graph: Csr) -> Array:
 
 
 @compiled
-def _peel(graph: Csr, degrees: Array, remaining: Array, queue: Array) -> None:
+def _peel(graph: Csr, degrees: IntArray, remaining: IntArray, queue: IntArray) -> None:
     """Lower `degrees` to the core numbers, by removing the nodes of degree 0, then 1, and so on."""
     # A node is scanned once for each level up to its core number, which is at most its degree.
     (indptr, indices), n_remaining, level = graph, len(remaining), 0

@@ -4,7 +4,7 @@ import numpy as np
 
 from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.jit import compiled
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, BoolArray, IntArray
 
 
 def nearby_order(graph: Csr, width: int) -> Array:
@@ -17,7 +17,7 @@ def nearby_order(graph: Csr, width: int) -> Array:
 
 @compiled
 def _grow_patches(
-    graph: Csr, width: int, taken: Array, queued_in: Array, queue: Array, order: Array
+    graph: Csr, width: int, taken: BoolArray, queued_in: IntArray, queue: IntArray, order: IntArray
 ) -> None:
     """Fill `order` with patches of `width` nodes, each found by a short breadth-first search."""
     indptr, indices = graph

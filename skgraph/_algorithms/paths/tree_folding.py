@@ -7,7 +7,7 @@ import numpy as np
 from skgraph._algorithms.core.bits import ONE, signed
 from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.jit import compiled
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 
 class Folded(NamedTuple):
@@ -16,7 +16,7 @@ class Folded(NamedTuple):
     separated: Array  # ordered pairs that a node separates, with an end in one of its trees
 
 
-def fold_trees(graph: Csr, component_sizes: Array) -> Folded:
+def fold_trees(graph: Csr, component_sizes: IntArray) -> Folded:
     """For a simple graph. `component_sizes` has an entry for each node."""
     degrees, masses, squares = graph.degrees(), np.ones(graph.n_nodes), np.zeros(graph.n_nodes)
     _fold(*graph, degrees, masses, squares)
@@ -25,7 +25,9 @@ def fold_trees(graph: Csr, component_sizes: Array) -> Folded:
 
 
 @compiled
-def _fold(indptr: Array, indices: Array, degrees: Array, masses: Array, squares: Array) -> None:
+def _fold(
+    indptr: IntArray, indices: IntArray, degrees: IntArray, masses: FloatArray, squares: FloatArray
+) -> None:
     """Merge each leaf into its parent. `squares` sums the squared masses of a node's subtrees."""
     for first in range(len(degrees)):
         leaf = first

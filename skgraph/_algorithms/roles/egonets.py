@@ -7,7 +7,7 @@ from skgraph._algorithms.core.csr import Csr
 from skgraph._algorithms.core.jit import compiled
 from skgraph._algorithms.core.runner import Runner
 from skgraph._algorithms.graphlets.triangles import Triangles, orient
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 
 def weight_between_neighbors(graph: Csr, weights: sparse.csr_array, runner: Runner) -> Array:
@@ -23,7 +23,7 @@ def weight_between_neighbors(graph: Csr, weights: sparse.csr_array, runner: Runn
 
 @compiled
 def _add_opposite_edges(
-    triangles: Array, roots: Array, up: Array, values: Array, totals: Array
+    triangles: IntArray, roots: IntArray, up: IntArray, values: FloatArray, totals: FloatArray
 ) -> None:
     """Add to each corner of each triangle the value of the edge opposite it."""
     for row in range(len(triangles)):

@@ -7,7 +7,7 @@ import numpy as np
 from skgraph._algorithms.core.jit import compiled
 from skgraph._algorithms.core.ranges import even_ranges
 from skgraph._algorithms.core.runner import Runner
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 _MAX_ROWS = 2000
 _BITS = 4  # for each entry of the factors
@@ -17,7 +17,7 @@ _N_VALUES = 20
 _DISTORTION = 0.15  # the share of one role's squared error that needs no describing
 
 
-def feature_ranges(features: Array) -> Array:
+def feature_ranges(features: FloatArray) -> Array:
     """Three rows: each feature's unit, and the least and the largest log(1 + value / unit).
 
     The unit is the least positive value, so the result does not depend on the feature's scale.
@@ -31,7 +31,7 @@ def feature_ranges(features: Array) -> Array:
     return ranges
 
 
-def as_levels(features: Array, ranges: Array) -> Array:
+def as_levels(features: FloatArray, ranges: FloatArray) -> Array:
     """Each feature as three shares that sum to 1: how far it is low, middling and high.
 
     Structural features grow together, so as plain numbers a hub is a multiple of a leaf, and one
@@ -45,13 +45,13 @@ def as_levels(features: Array, ranges: Array) -> Array:
     return levels.reshape(len(features), 3 * features.shape[1])
 
 
-def as_shares(features: Array, scales: Array) -> Array:
+def as_shares(features: FloatArray, scales: FloatArray) -> Array:
     """The rows that models stored in format 1 were fitted on."""
     rows = np.sqrt(features) / scales
     return rows / np.maximum(rows.sum(axis=1, keepdims=True), 1e-300)
 
 
-def typical_nodes(features: Array, ranges: Array) -> tuple[Array, Array]:
+def typical_nodes(features: FloatArray, ranges: FloatArray) -> tuple[Array, Array]:
     """Nodes with distinct rows, and how many nodes each stands for. Node order does not matter."""
     keys = np.zeros(len(features))
     for factor, unit, column in zip(
@@ -67,7 +67,9 @@ def typical_nodes(features: Array, ranges: Array) -> tuple[Array, Array]:
     return order[starts], np.diff(starts, append=len(order))
 
 
-def factorize_rows(rows: Array, counts: Array, n_roles: int, seed: int) -> tuple[Array, float]:
+def factorize_rows(
+    rows: FloatArray, counts: IntArray, n_roles: int, seed: int
+) -> tuple[Array, float]:
     """Return roles that sum to 1, the most common first, and their squared error."""
     from sklearn.decomposition import non_negative_factorization  # slow to import
 
@@ -100,7 +102,7 @@ def description_length(n_roles: int, n_nodes: int, error_share: float) -> tuple[
 
 
 def memberships(
-    features: Array, encode: Callable[[Array], Array], roles: Array, runner: Runner
+    features: FloatArray, encode: Callable[[Array], Array], roles: FloatArray, runner: Runner
 ) -> Array:
     """Each node's non-negative least squares on the frozen roles, scaled to sum to 1."""
     members = np.zeros((len(features), len(roles)))
@@ -112,14 +114,14 @@ def memberships(
     return members / np.maximum(members.sum(axis=1, keepdims=True), 1e-300)
 
 
-def _least_squares(rows: Array, roles: Array) -> Array:
+def _least_squares(rows: FloatArray, roles: FloatArray) -> Array:
     members = np.zeros((len(rows), len(roles)))
     _descend(roles @ roles.T, np.einsum("ij,kj->ik", rows, roles, order="C"), members)
     return members
 
 
 @compiled
-def _descend(gram: Array, products: Array, members: Array) -> None:
+def _descend(gram: FloatArray, products: FloatArray, members: FloatArray) -> None:
     """Solve each node's non-negative least squares by coordinate descent.
 
     scikit-learn's `transform` stops on all rows together, which makes them depend on each other.

@@ -7,12 +7,12 @@ import numpy as np
 from skgraph._algorithms.core.jit import compiled
 from skgraph._algorithms.core.runner import Runner
 from skgraph._algorithms.linalg.matrix import Matrix
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, FloatArray, IntArray
 
 Step = tuple[str, int]  # "sum" or "mean" and an earlier column, or a base feature's name and −1
 
 
-def logarithmic_bins(values: Array) -> Array:
+def logarithmic_bins(values: FloatArray) -> Array:
     """Bin 0 takes the lower half of the nodes, bin 1 half of the rest, and so on.
 
     Values that tie, up to rounding, share a bin.
@@ -27,7 +27,7 @@ def logarithmic_bins(values: Array) -> Array:
 
 
 @compiled
-def _count_below(edges: Array, values: Array, bins: Array) -> None:
+def _count_below(edges: FloatArray, values: FloatArray, bins: IntArray) -> None:
     """Write the number of bin edges below each value."""
     for node in range(len(values)):
         count = 0
@@ -37,7 +37,7 @@ def _count_below(edges: Array, values: Array, bins: Array) -> None:
 
 
 @compiled
-def _agree(first: Array, second: Array, tolerance: int) -> bool:
+def _agree(first: IntArray, second: IntArray, tolerance: int) -> bool:
     """Check that two arrays of bins differ by at most `tolerance` at every node."""
     for node in range(len(first)):  # noqa: SIM110
         if abs(first[node] - second[node]) > tolerance:

@@ -9,7 +9,7 @@ from scipy import sparse
 from skgraph.graph.storage.offsets import offsets_of
 from skgraph.graph.storage.store import Columns, Store
 from skgraph.graph.storage.threads import side_by_side
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 MAX_NODES = 2**31 - 1
 
@@ -46,7 +46,9 @@ def _packed_order(keys: Array) -> Array:
     return keys
 
 
-def arc_order(sources: Array, targets: Array, n_nodes: int, labels: Array | None = None) -> Array:
+def arc_order(
+    sources: IntArray, targets: Array, n_nodes: int, labels: Array | None = None
+) -> Array:
     """The stable order by source, then target, then label."""
     if labels is None and n_nodes**2 << len(sources).bit_length() <= 2**64:
         keys = sources.astype(np.int64) * n_nodes
@@ -71,9 +73,9 @@ def repeats_previous(*columns: Array | None) -> Array:
 
 
 def assemble(
-    offsets: Array,
+    offsets: IntArray,
     directed: Array,
-    sources: Array,
+    sources: IntArray,
     targets: Array,
     arcs: Columns,
     *,
@@ -109,7 +111,7 @@ def assemble(
 
 
 def _with_reverses(
-    sizes: Array, sources: Array, targets: Array, arcs: Columns, is_mirrored: Array
+    sizes: Array, sources: IntArray, targets: Array, arcs: Columns, is_mirrored: Array
 ) -> tuple[Array, Array, Columns]:
     """Add the reverse of each mirrored arc. Those lead upwards, so their reverses open a row.
 
@@ -131,7 +133,7 @@ def _with_reverses(
 
 
 def assemble_distinct(
-    n_nodes: int, directed: bool, sources: Array, targets: Array, data: Columns
+    n_nodes: int, directed: bool, sources: IntArray, targets: Array, data: Columns
 ) -> Store | None:
     """Assemble one graph with a single sort, of arcs that are packed with their row numbers.
 

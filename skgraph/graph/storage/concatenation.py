@@ -10,7 +10,7 @@ from skgraph.graph.storage.fingerprint import FILLERS
 from skgraph.graph.storage.labels import MISSING, Categories
 from skgraph.graph.storage.offsets import offsets_of
 from skgraph.graph.storage.store import Columns, Store
-from skgraph.graph.storage.values import Array, as_column, join_columns
+from skgraph.graph.storage.values import Array, IntArray, as_column, join_columns
 
 
 def concatenate(stores: list[Store], first: int = 0) -> Store:
@@ -64,7 +64,7 @@ def _join(
     tables: list[Columns],
     categories: list[Categories],
     sizes: list[int],
-    positions: Array,
+    positions: IntArray,
     owner: str,
     default_ids: Callable[[int], Array] = np.arange,
 ) -> tuple[Columns, Categories]:
@@ -109,7 +109,7 @@ def _merge_categories(parts: list[Categories]) -> tuple[Categories, dict[Categor
     }
 
 
-def _common_attribute_names(stores: list[Store], positions: Array) -> tuple[object, ...]:
+def _common_attribute_names(stores: list[Store], positions: IntArray) -> tuple[object, ...]:
     names: tuple[object, ...] = ()
     for store, position in zip(stores, positions):
         if names and store.n_nodes and store.attribute_names not in ((), names):

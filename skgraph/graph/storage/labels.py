@@ -9,6 +9,7 @@ import numpy as np
 from skgraph.graph.storage.lazy import computed_once
 from skgraph.graph.storage.values import (
     Array,
+    IntArray,
     Place,
     factorize,
     first_true,
@@ -31,7 +32,7 @@ class Categories:
         digests = (blake2b(_spelling(value), digest_size=8).digest() for value in self.values)
         return np.frombuffer(b"".join(digests), dtype="<u8").astype(np.uint64)
 
-    def decode(self, codes: Array) -> Array:
+    def decode(self, codes: IntArray) -> Array:
         """The value of each code, None where it is missing."""
         return object_array((*self.values, None))[codes]
 

@@ -12,6 +12,7 @@ from skgraph.graph.storage.sides import sides_of
 from skgraph.graph.storage.store import Store
 from skgraph.graph.storage.values import (
     Array,
+    IntArray,
     as_column,
     column_names,
     factorize,
@@ -117,7 +118,7 @@ class NodeIndex:
         return self._hashed.get_indexer(ids)
 
     def refuse_unknown(
-        self, ids: Array, positions: Array, name: str, advice: str = "", suffix: str = ""
+        self, ids: Array, positions: IntArray, name: str, advice: str = "", suffix: str = ""
     ) -> None:
         if (unknown := positions == UNKNOWN).any():
             row = first_true(unknown)
@@ -127,7 +128,7 @@ class NodeIndex:
                 f"({unknown.sum()} unknown in all; its ids begin {examples}).{advice}"
             )
 
-    def refuse_other_kind(self, ids: Array, positions: Array, name: str) -> None:
+    def refuse_other_kind(self, ids: Array, positions: IntArray, name: str) -> None:
         """Ids that are unknown because of their type, such as "7" for 7, are no new nodes."""
         rows = np.flatnonzero(positions == UNKNOWN)
         strangers = ids[rows].tolist() if ids.dtype == object else ids[rows[:100]].tolist()

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from skgraph.graph.storage.values import Array
+from skgraph.graph.storage.values import Array, IntArray
 
 
 def offsets_of(sizes: Any) -> Array:
@@ -14,12 +14,12 @@ def offsets_of(sizes: Any) -> Array:
     return offsets
 
 
-def run_at(offsets: Array, position: Any) -> Any:
+def run_at(offsets: IntArray, position: Any) -> Any:
     """The run that holds a position, or each of an array of them."""
     return np.searchsorted(offsets, position, side="right") - 1
 
 
-def ranges(starts: Array, sizes: Array) -> Array:
+def ranges(starts: IntArray, sizes: Array) -> Array:
     """The concatenation of ``range(start, start + size)`` over the arguments."""
     offsets = offsets_of(sizes)
     positions = np.repeat(starts - offsets[:-1], sizes)

@@ -10,7 +10,7 @@ from skgraph.graph.storage.fingerprint import fingerprint_of
 from skgraph.graph.storage.labels import Categories
 from skgraph.graph.storage.lazy import computed_once
 from skgraph.graph.storage.offsets import offsets_of, ranges, run_at
-from skgraph.graph.storage.values import Array, Place, show
+from skgraph.graph.storage.values import Array, IntArray, Place, show
 
 FORMAT = 2
 Columns = dict[str, Array]
@@ -43,10 +43,10 @@ class Store:
     one. A row is sorted by target, with parallel arcs of one label side by side.
     """
 
-    offsets: Array  # int64
+    offsets: IntArray  # int64
     directed: Array  # bool, one a graph
-    indptr: Array  # int64
-    indices: Array  # int32
+    indptr: IntArray  # int64
+    indices: IntArray  # int32
     simple: bool  # True promises no loops and no parallel arcs
     nodes: Columns = field(default_factory=dict)  # id, label, attributes, side
     arcs: Columns = field(default_factory=dict)  # weight, label, attributes, time
@@ -140,7 +140,9 @@ class Store:
         indptr = offsets_of(mask)[self.indptr]
         return self._select(everything, everything, mask, self.offsets, indptr)
 
-    def _select(self, graphs: Any, rows: Any, arcs: Any, offsets: Array, indptr: Array) -> Self:
+    def _select(
+        self, graphs: Any, rows: Any, arcs: Any, offsets: IntArray, indptr: IntArray
+    ) -> Self:
         return replace(
             self,
             offsets=offsets,

@@ -197,11 +197,11 @@ class LinkPairFeaturizer(PairTransformer):
 
     def _features(self, pairs: Pairs) -> Array:
         hidden = self._needs_cross_fitting(pairs)
-        if self._hides_by_call() or not hidden.all():  # predictions are not worth keeping
+        if self._hides_by_call() or hidden.any() != hidden.all():  # a key covers one kind of row
             return self._table(pairs, hidden)
         return cached_rows(
             self,
-            (*settings(self), self.relations_, pairs.graph),
+            (*settings(self), self.relations_, pairs.graph, hidden.any()),
             len(pairs),
             lambda: pair_numbers(pairs, not pairs.graph.directed),
             lambda rows: self._table(

@@ -24,6 +24,7 @@ KARATE = sg.as_graph(nx.karate_club_graph())
 GRAPHS = make_graph_classification(12, random_state=0)[0]
 NODES, SETS = np.arange(34), np.arange(30).reshape(-1, 3)
 PAIRS, IS_EDGE = sample_pairs(KARATE, random_state=0)
+NON_EDGES = PAIRS[IS_EDGE == 0]
 SMILES = ["C" * n + end for n in range(1, 7) for end in "NO"]
 BRIEF = {"n_components": 4, "n_walks": 1, "walk_length": 5, "random_state": 0}
 
@@ -57,6 +58,7 @@ def search(estimator, X, n_candidates):
         (sg.KernelSum([("wl", sg.WLKernel())]), GRAPHS, "kernels.colors.wl_colors"),
         (sg.BagOfNodes(sg.GraphletDegreeVector()), GRAPHS, "nodes.graphlet_degrees.orbit_counts"),
         (sg.LinkPairFeaturizer(KARATE), PAIRS, "links.pair_features.PairScores"),
+        (sg.LinkPairFeaturizer(KARATE), NON_EDGES, "links.pair_features.PairScores"),
     ],
 )
 def test_more_candidates_cost_no_more(estimator, X, work, monkeypatch):
@@ -112,6 +114,13 @@ def test_each_setting_gets_its_own_result(estimator, X, grid):
         assert np.array_equal(
             dense(clone(estimator).set_params(**setting).fit_transform(X)), dense(alone)
         )
+
+
+def test_cross_fitted_rows_are_not_shared_with_plain_ones():
+    original = sg.LinkPairFeaturizer(KARATE)
+    clone(original).fit_transform(np.vstack([KARATE.edges, NON_EDGES]))
+    alone = sg.LinkPairFeaturizer(KARATE).fit_transform(NON_EDGES)
+    assert np.array_equal(clone(original).fit_transform(NON_EDGES), alone)
 
 
 def test_graphs_that_differ_only_in_weights_or_nodes_are_told_apart():

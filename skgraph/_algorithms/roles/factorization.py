@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from skgraph._algorithms.core.blas import blas_threads
 from skgraph._algorithms.core.jit import compiled
 from skgraph._algorithms.core.ranges import even_ranges
 from skgraph._algorithms.core.runner import Runner
@@ -74,7 +75,8 @@ def factorize_rows(
     from sklearn.decomposition import non_negative_factorization  # slow to import
 
     weighted = rows * np.sqrt(counts / counts.mean())[:, None]
-    with np.errstate(all="ignore"):
+    # On so few rows, the threads of numpy's and scipy's BLAS only get in each other's way.
+    with np.errstate(all="ignore"), blas_threads(1):
         # Without a tolerance, scikit-learn does not warn when it reaches max_iter.
         roles = non_negative_factorization(
             weighted, n_components=n_roles, init="nndsvda", tol=0, max_iter=100, random_state=seed

@@ -19,6 +19,7 @@ from skgraph.graph.storage.values import (
     first_true,
     interleaved,
     join_columns,
+    join_ids,
     show,
 )
 
@@ -118,7 +119,7 @@ def _number(ends: Ids, nodes: Any, name: str, place: Place) -> tuple[Array, Arra
     if nodes is None:
         return codes, ids
     listed = distinct_ids(nodes, name)
-    positions = factorize(join_columns([listed, ids]), "node id", place)[0][len(listed) :]
+    positions = factorize(join_ids([listed, ids]), "node id", place)[0][len(listed) :]
     if (unlisted := positions >= len(listed)).any():
         code = first_true(unlisted)
         raise ValueError(

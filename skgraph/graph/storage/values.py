@@ -131,10 +131,16 @@ def join_columns(columns: list[Array]) -> Array:
     return np.concatenate(list(map(_boxed, filled)) if mixed else filled)
 
 
+def join_ids(columns: list[Array]) -> Array:
+    """Concatenate columns that name the same nodes, so that equal dates of any type are one id."""
+    joined = join_columns(columns)
+    return object_array(lookup_keys(joined)) if joined.dtype == object else joined
+
+
 def interleaved(first: Array, second: Array) -> Array:
     """The values of two columns, row by row."""
     if first.dtype != second.dtype:
-        first, second = join_columns([first, second]).reshape(2, -1)
+        first, second = join_ids([first, second]).reshape(2, -1)
     return np.column_stack([first, second]).reshape(-1)
 
 

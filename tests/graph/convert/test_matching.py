@@ -331,3 +331,14 @@ def test_records_and_arrow_columns():
     graph = Graph.from_edges(EDGES, nodes=table["id"], node_labels=table["x"])
     assert by_id(graph, graph.node_labels) == {2: 0.5, 0: 1.5, 1: 2.5}
     assert degrees(graph).transform(table.select(["id"])).tolist() == [[2], [1], [1]]
+
+
+@pytest.mark.parametrize("unit", ["D", "s", "ns"])
+def test_equal_dates_of_any_type_are_one_node(unit):
+    days = np.array(["2024-01-01", "2024-01-02", "2024-01-03"], f"datetime64[{unit}]")
+    stamps = list(pd.to_datetime(days))
+    mixed = pd.DataFrame({"a": days[:2], "b": pd.Series(stamps[1:], dtype=object)})
+    for edges in np.c_[days[:2], days[1:]], mixed:
+        for nodes in None, days, list(days), stamps, [stamp.date() for stamp in stamps]:
+            adjacency = Graph.from_edges(edges, nodes=nodes).adjacency.toarray()
+            assert adjacency.tolist() == [[0, 1, 0], [1, 0, 1], [0, 1, 0]]

@@ -113,7 +113,7 @@ def test_errors_name_cause_and_place(edges, options, message):
 def test_tables_that_would_be_misread():
     with pytest.raises(ValueError, match="numbers, such as 1, and the other text, such as '2'"):
         Graph.from_edges([(1, "2"), (2, "3"), (3, "1")])
-    with pytest.raises(ValueError, match="would count the rows"):
+    with pytest.raises(ValueError, match="would count the rows"), pytest.warns(match="column 2"):
         Graph.from_edges([("a", "b", 3), ("a", "b", 4)], source=0, target=1, repeats="sum")
     with pytest.raises(ValueError, match="edges or the rows of a matrix"):
         Graph([(0, 1), (1, 2)])

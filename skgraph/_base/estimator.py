@@ -95,14 +95,14 @@ class GraphEstimator(BaseEstimator):
 
     def _require_fit(self, attribute: str | None = None, message: str | None = None) -> None:
         check_is_fitted(self, attribute, msg=message)
-        for name in self._changed_parameters():
-            advice = " To score another graph, pass Nodes(G, ids) or Pairs(G, pairs) as X."
-            raise NotFittedError(
-                f"The parameter {name} of this {type(self).__name__} was changed after fit, and "
-                "what was learned belongs to the old value. Call fit again."
-                + advice
-                * (name == "graph")
+        if changed := self._changed_parameters():
+            message = (
+                f"The parameter {changed[0]} of this {type(self).__name__} was changed after fit, "
+                "and what was learned belongs to the old value. Call fit again."
             )
+            if changed[0] == "graph":
+                message += " To score another graph, pass Nodes(G, ids) or Pairs(G, pairs) as X."
+            raise NotFittedError(message)
 
     def _changed_parameters(self) -> list[str]:
         recorded = self._fit_parameters.items()

@@ -191,16 +191,15 @@ class TextTable(TextFile, EdgeTable):
 
     def _categories(self, columns: Sequence[int], what: str, as_text: bool = False) -> Ids:
         """Read the values as integers if all are plain integers, and otherwise all as text."""
-        integers: list[Any] = side_by_side(
-            _integers, [self._columns[at] for at in columns], self.n_rows
-        )
-        if not as_text and all(column is not None for column in integers):
-            return Ids(integers)
+        if not as_text:
+            cells = [self._columns[at] for at in columns]
+            integers: list[Any] = side_by_side(_integers, cells, self.n_rows)
+            if all(column is not None for column in integers):
+                return Ids(integers)
         codes, texts, _ = zip(*side_by_side(lambda at: self.texts(at, what), columns, self.n_rows))
         merged = pa.concat_arrays(texts).dictionary_encode()
-        names = (
-            None if as_text else _integers(pa.chunked_array([merged.dictionary]))
-        )  # those had spaces round them
+        # They may still be integers that had spaces round them.
+        names = None if as_text else _integers(pa.chunked_array([merged.dictionary]))
         names = merged.dictionary.to_numpy(False) if names is None else names
         recodes = np.split(merged.indices.to_numpy(), np.cumsum(list(map(len, texts))))
         return Ids([recode.take(part) for recode, part in zip(recodes, codes)], names)

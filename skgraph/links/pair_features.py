@@ -242,19 +242,14 @@ class LinkPairFeaturizer(PairTransformer):
         n_sources = per_source and min(int(np.count_nonzero(np.bincount(end))) for end in (u, v))
         cost = per_source * min(len(folds) * n_sources, len(pairs))
         constants = bool(WEIGH_NEIGHBORS & set(names)), self.damping, beta, lhn_scale
-
-        def try_some() -> None:
-            scores = PairScores(store, u[some], v[some], Runner(), *constants)
-            for name in names:
-                FEATURES[name](scores)
-
-        some = np.unique(np.linspace(0, len(u) - 1, _TRIAL_PAIRS).astype(int))
-        n_tried = min(len(np.unique(end[some])) for end in (u, v))
+        trial = None
+        if n_sources > 4 * _TRIAL_PAIRS:
+            trial = _trial(store, pairs, names, constants, per_source)
         runner.refuse_if_too_slow(
             len(self.relations_ or [None]) * cost,
             f"Searching the whole graph for {len(pairs):,} pairs",
             "Leave out shortest_path, katz, lhn and pagerank",
-            Trial(try_some, per_source * n_tried) if n_sources > 4 * _TRIAL_PAIRS else None,
+            trial,
         )
 
         def score(inner: Runner, fold: int, _: int = 0) -> None:
@@ -305,3 +300,18 @@ class LinkPairFeaturizer(PairTransformer):
         return store, *katz_constants(
             self.katz_beta, whole.facts["spectral radius"], store.weights()
         )
+
+
+def _trial(
+    store: Store, pairs: Pairs, names: list[str], constants: tuple[Any, ...], per_source: float
+) -> Trial:
+    """Return the scoring of a few evenly spread pairs, to be timed."""
+    some = np.unique(np.linspace(0, len(pairs) - 1, _TRIAL_PAIRS).astype(int))
+    u, v = (end[some] for end in pairs.positions.T)
+
+    def score() -> None:
+        scores = PairScores(store, u, v, Runner(), *constants)
+        for name in names:
+            FEATURES[name](scores)
+
+    return Trial(score, per_source * min(len(np.unique(u)), len(np.unique(v))))

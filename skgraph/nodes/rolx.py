@@ -1,6 +1,6 @@
 """Structural roles."""
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -174,10 +174,11 @@ class RolX(NodeTransformer):
             else [int(self.n_roles)]
         )
         tried, lengths, best = [], [], 0
+        factorize = cache(partial(roles.factorize_rows, rows, counts, seed=seed))
         # With one kind of node, the error of one role is mere rounding.
-        first_error = roles.factorize_rows(rows, counts, 1, seed)[1] if len(rows) > 1 else np.inf
+        first_error = factorize(1)[1] if len(rows) > 1 else np.inf
         for number in runner_of(self).progress(numbers, len(numbers), "roles"):
-            components, error = roles.factorize_rows(rows, counts, number, seed)
+            components, error = factorize(number)
             share = error / (first_error or 1)
             tried.append(components)
             lengths.append((number, *roles.description_length(number, counts.sum(), share)))

@@ -16,7 +16,7 @@ from skgraph._algorithms.graphlets.cliques import count_cliques
 from skgraph._algorithms.graphlets.cycles import five_cycles, four_cycles
 from skgraph._algorithms.graphlets.pairs import pair_costs, pair_patterns
 from skgraph._algorithms.graphlets.ranked import RankedGraph
-from skgraph._algorithms.graphlets.triangles import Triangles
+from skgraph._algorithms.graphlets.triangles import Triangles, add_opposite
 from skgraph.graph.storage.values import Array, IntArray
 
 _ADVICE = "Count smaller graphlets"
@@ -61,7 +61,7 @@ class Patterns:
         graph, table = self.graph, np.column_stack(values)
         return triangles.total(
             (len(graph.degrees), len(values)),
-            lambda chunk, totals: _add_opposite(chunk, graph.low, graph.up.indices, table, totals),
+            lambda chunk, totals: add_opposite(chunk, graph.low, graph.up.indices, table, totals),
         ).T
 
     def _find_triangle_chains(self, triangles: Triangles) -> None:
@@ -158,20 +158,6 @@ def _sum_neighbors(
     for edge in range(len(low)):  # not row by row, whose ends would be mispredicted
         sums[low[edge]] += upward[edge] * values[high[edge]]
         sums[high[edge]] += downward[edge] * values[low[edge]]
-
-
-@compiled
-def _add_opposite(
-    triangles: IntArray, low: IntArray, high: IntArray, values: IntArray, totals: IntArray
-) -> None:
-    """Add to each corner of each triangle the row of `values` of the edge opposite it."""
-    for row in range(len(triangles)):
-        ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
-        r, a, b = low[ra], high[ra], high[rb]
-        for column in range(values.shape[1]):
-            totals[r, column] += values[ab, column]
-            totals[a, column] += values[rb, column]
-            totals[b, column] += values[ra, column]
 
 
 @compiled

@@ -141,3 +141,17 @@ def _add_corners(
         totals[roots[ra]] += count
         totals[up[ra]] += count
         totals[up[rb]] += count
+
+
+@compiled
+def add_opposite(
+    triangles: IntArray, low: IntArray, high: IntArray, values: Array, totals: Array
+) -> None:
+    """Add to each corner of each triangle the row of `values` of the edge opposite it."""
+    for row in range(len(triangles)):
+        ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
+        r, a, b = low[ra], high[ra], high[rb]
+        for column in range(values.shape[1]):
+            totals[r, column] += values[ab, column]
+            totals[a, column] += values[rb, column]
+            totals[b, column] += values[ra, column]

@@ -35,12 +35,17 @@ def separator_width(matrix: sparse.csr_array) -> tuple[float, int]:
 
 def is_narrow(matrix: sparse.csr_array) -> bool:
     """Whether the factors are about as sparse as the matrix."""
-    return _width(matrix) ** 2 < 10 * (matrix.nnz + matrix.shape[0])
+    return _has_sparse_factors(matrix, _width(matrix))
 
 
 def can_be_factorised(matrix: sparse.csr_array) -> bool:
     """Whether a factorisation is affordable, as the last resort."""
-    return is_narrow(matrix) or _width(matrix) <= _WIDEST
+    width = _width(matrix)
+    return _has_sparse_factors(matrix, width) or width <= _WIDEST
+
+
+def _has_sparse_factors(matrix: sparse.csr_array, width: float) -> bool:
+    return width**2 < 10 * (matrix.nnz + matrix.shape[0])
 
 
 def _width(matrix: sparse.csr_array) -> float:

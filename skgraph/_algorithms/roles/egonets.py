@@ -4,10 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from skgraph._algorithms.core.csr import Csr
-from skgraph._algorithms.core.jit import compiled
 from skgraph._algorithms.core.runner import Runner
-from skgraph._algorithms.graphlets.triangles import Triangles, orient
-from skgraph.graph.storage.values import Array, FloatArray, IntArray
+from skgraph._algorithms.graphlets.triangles import Triangles, add_opposite, orient
+from skgraph.graph.storage.values import Array
 
 
 def weight_between_neighbors(graph: Csr, weights: sparse.csr_array, runner: Runner) -> Array:
@@ -17,17 +16,5 @@ def weight_between_neighbors(graph: Csr, weights: sparse.csr_array, runner: Runn
         roots = up.sources()
         values = np.asarray(weights[roots, up.indices], dtype=np.float64)
         for chunk in Triangles(up, runner, "Thin the graph out"):
-            _add_opposite_edges(chunk, roots, up.indices, values, totals)
+            add_opposite(chunk, roots, up.indices, values[:, None], totals[:, None])
     return totals
-
-
-@compiled
-def _add_opposite_edges(
-    triangles: IntArray, roots: IntArray, up: IntArray, values: FloatArray, totals: FloatArray
-) -> None:
-    """Add to each corner of each triangle the value of the edge opposite it."""
-    for row in range(len(triangles)):
-        ra, rb, ab = triangles[row, 0], triangles[row, 1], triangles[row, 2]
-        totals[roots[ra]] += values[ab]
-        totals[up[ra]] += values[rb]
-        totals[up[rb]] += values[ra]

@@ -48,7 +48,11 @@ def as_levels(features: FloatArray, ranges: FloatArray) -> Array:
 
 def as_shares(features: FloatArray, scales: FloatArray) -> Array:
     """The rows that models stored in format 1 were fitted on."""
-    rows = np.sqrt(features) / scales
+    return _summing_to_one(np.sqrt(features) / scales)
+
+
+def _summing_to_one(rows: FloatArray) -> Array:
+    """Scale each row to sum to 1. A row of zeros stays as it is."""
     return rows / np.maximum(rows.sum(axis=1, keepdims=True), 1e-300)
 
 
@@ -82,7 +86,7 @@ def factorize_rows(
             weighted, n_components=n_roles, init="nndsvda", tol=0, max_iter=100, random_state=seed
         )[1]
     for n_replaced in range(n_roles + 1):
-        roles /= np.maximum(roles.sum(axis=1, keepdims=True), 1e-300)
+        roles = _summing_to_one(roles)
         members = _least_squares(rows, roles)
         errors = np.square(rows - members @ roles).sum(axis=1)
         sizes = np.bincount(members.argmax(axis=1), counts, n_roles)
@@ -113,7 +117,7 @@ def memberships(
         members[start:stop] = _least_squares(encode(features[start:stop]), roles)
 
     runner.fill(fill, even_ranges(len(features), len(features) / 1000))
-    return members / np.maximum(members.sum(axis=1, keepdims=True), 1e-300)
+    return _summing_to_one(members)
 
 
 def _least_squares(rows: FloatArray, roles: FloatArray) -> Array:
